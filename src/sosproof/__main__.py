@@ -1,0 +1,3 @@
+from sosproof.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,107 @@
+"""Parses the command line, runs one command, and turns errors into messages and exit codes."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from sosproof import __version__
+from sosproof.errors import InternalError, Invalid, OutOfReach
+
+# A command's module has EXAMPLE, add_arguments(parser) and run(args). It is imported only when used.
+COMMANDS = {
+    "paper": "check every result of the paper",
+    "prove": "check the claims of a proof file",
+    "check": "check one strategy against every opposing reply",
+    "solve": "compute exact game values",
+    "discover": "find and prove a game's outcome for every n",
+    "hunt": "test a conjecture over a family of games",
+    "atlas": "settle whole families of games on the line",
+    "verify": "recheck certificates with the kernel",
+    "find": "show or count the boards that meet a condition",
+    "explain": "show a strategy's rule, candidates and memory at each move",
+    "play": "play against a strategy, a certificate or the solver",
+    "list": "list the library's games, strategies and claims",
+    "export": "write DIMACS, LRAT, SMT-LIB, MONA, DOT or LaTeX",
+    "bundle": "pack sources, certificates and the kernel for a referee",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Invalid(f"{message} (see '{self.prog} --help')")
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="sosproof",
+        description="Machine-checked strategies and proofs for SOS games.",
+        epilog="example: sosproof check rightmost_s --n 1..16",
+    )
+    parser.add_argument("--version", action="version", version=f"sosproof {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, description=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+        if arguments and arguments[0] == name:
+            module = import_module(f"sosproof.cli.{name}")
+            module.add_arguments(command)
+            command.add_argument("--json", action="store_true", help="print one JSON object")
+            command.epilog = f"example:\n  {module.EXAMPLE}"
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _fail(arguments: Sequence[str], label: str, message: object, code: int) -> int:
+    print(f"sosproof: {label}: {message}", file=sys.stderr)
+    if "--json" in arguments:
+        print(
+            json.dumps(
+                {"verdict": "unknown", "reason": str(message)} if code == 3 else {"error": str(message)}
+            )
+        )
+    return code
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        parser = _parser(arguments)
+        args = parser.parse_args(arguments)
+        if args.command is None:
+            parser.print_help()
+            return 0
+        code: int = args.run(args)
+        sys.stdout.flush()
+        return code
+    except Invalid as error:
+        return _fail(arguments, "error", error, 2)
+    except OutOfReach as error:
+        return _fail(arguments, "unknown", error, 3)
+    except MemoryError:
+        return _fail(arguments, "unknown", "out of memory", 3)
+    except InternalError as error:
+        return _fail(arguments, "internal error", error, 4)
+    except KeyboardInterrupt:
+        print("\nsosproof: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does; Python must not flush into the closed pipe at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        return _fail(arguments, "error", error, 2)
+    except Exception:
+        # Python's own exit code, 1, would read as "refuted".
+        return _fail(arguments, "internal error", traceback.format_exc(), 4)

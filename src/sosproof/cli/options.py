@@ -1,0 +1,82 @@
+"""Arguments and output that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import shutil
+import sys
+import textwrap
+from dataclasses import replace
+from typing import Any
+
+from sosproof.errors import Invalid
+from sosproof.kernel.core.game import Game
+from sosproof.notation import plain, read_targets
+
+EXIT_CODES = {"holds": 0, "refuted": 1, "unknown": 3}
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
+    return seconds
+
+
+def add_timeout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="then stop and answer unknown")
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the game")
+    group.add_argument("--game", metavar="NAME_OR_FILE", help="a game of the library, FILE, or FILE:NAME")
+    group.add_argument("--target", action="append", metavar="WORD", help="a target; may be repeated")
+    group.add_argument(
+        "--board",
+        type=lambda text: plain(text).lower(),
+        choices=["line", "ring", "2xn"],
+        help="default: line",
+    )
+    group.add_argument("--misere", action="store_true", help="whoever spells a target loses")
+
+
+def chosen_game(args: argparse.Namespace, default: Game | None = None) -> Game:
+    """The game that the flags of `add_game` describe. With no target, they adjust `default`."""
+    if args.game and args.target:
+        raise Invalid("give either --game or --target, not both")
+    if args.game:
+        from sosproof.language.library import find_game
+
+        game = find_game(args.game)
+    elif args.target:
+        game = Game(tuple(word for text in args.target for word in read_targets(text)))
+    elif default:
+        game = default
+    else:
+        raise Invalid("name a game with --target WORD or --game NAME_OR_FILE")
+    if args.board:
+        board, rows = ("grid", 2) if args.board == "2xn" else (args.board, 1)
+        game = replace(game, board=board, rows=rows)
+    return replace(game, misere=True) if args.misere else game
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def print_wrapped(text: str, indent: str = "") -> None:
+    width = max(shutil.get_terminal_size((100, 24)).columns, 20)
+    print(
+        textwrap.fill(
+            text, width, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False
+        )
+    )
+
+
+def progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

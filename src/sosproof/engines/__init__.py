@@ -1,0 +1,1 @@
+"""The checking engines: explicit search, SAT, SMT and automata."""

@@ -1,0 +1,27 @@
+"""Writing files so that a failure never damages what was there before."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from sosproof.errors import Invalid
+
+
+def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
+    target = Path(path)
+    scratch = target.parent / f".{secrets.token_hex(6)}.part"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.exists() and not target.is_file():
+            raise Invalid(f"cannot write {target}: it is not an ordinary file")
+        with open(scratch, "xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(scratch, target)
+    except OSError as error:
+        raise Invalid(f"cannot write {target}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()

@@ -1,0 +1,1 @@
+"""The first layer: the rules of the games, their values, and theorems composed from values."""

@@ -1,0 +1,98 @@
+"""Sets of board lengths that repeat from some point on, such as "n = 3 and odd n >= 9"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from math import lcm
+
+from .errors import require
+
+MAX_N = 10_000
+MAX_PERIOD = 5040
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """Digit n - 1 of `head`, followed by `cycle` for ever, is 1 when n is in the set."""
+
+    head: str
+    cycle: str
+
+    def __post_init__(self) -> None:
+        require(self.cycle and set(self.head + self.cycle) <= {"0", "1"}, "malformed set of lengths")
+        require(len(self.head) <= MAX_N and len(self.cycle) <= MAX_PERIOD, f"n may be at most {MAX_N}")
+
+    @staticmethod
+    def where(member: Callable[[int], bool], settled: int, period: int) -> Lengths:
+        """The set of a test that repeats with `period` for n > `settled`, in its shortest form."""
+        require(settled <= 2 * MAX_N, f"n may be at most {MAX_N}")
+        require(period <= MAX_PERIOD, f"a condition on n may have a period of at most {MAX_PERIOD}")
+        digits = "".join("01"[member(n)] for n in range(1, settled + period + 1))
+        head, cycle = digits[:settled], digits[settled:]
+        cycle = cycle[: (cycle * 2).index(cycle, 1)]
+        while head and head[-1] == cycle[-1]:
+            head, cycle = head[:-1], cycle[-1] + cycle[:-1]
+        return Lengths(head, cycle)
+
+    @staticmethod
+    def of(members: Iterable[int]) -> Lengths:
+        chosen = set(members)
+        return Lengths.where(chosen.__contains__, max(chosen, default=0), 1)
+
+    def __contains__(self, n: int) -> bool:
+        past = n - 1 - len(self.head)
+        return n >= 1 and (self.head[n - 1] if past < 0 else self.cycle[past % len(self.cycle)]) == "1"
+
+    def _merge(self, other: Lengths, member: Callable[[int], bool]) -> Lengths:
+        settled = max(len(self.head), len(other.head))
+        return Lengths.where(member, settled, lcm(len(self.cycle), len(other.cycle)))
+
+    def __or__(self, other: Lengths) -> Lengths:
+        return self._merge(other, lambda n: n in self or n in other)
+
+    def __and__(self, other: Lengths) -> Lengths:
+        return self._merge(other, lambda n: n in self and n in other)
+
+    def __sub__(self, other: Lengths) -> Lengths:
+        return self._merge(other, lambda n: n in self and n not in other)
+
+    def __le__(self, other: Lengths) -> bool:
+        return not self - other
+
+    def __bool__(self) -> bool:
+        return "1" in self.head + self.cycle
+
+    @property
+    def finite(self) -> bool:
+        return "1" not in self.cycle
+
+    def __iter__(self) -> Iterator[int]:
+        """The members in order; endless unless the set is finite."""
+        n = 0
+        while n < len(self.head) or not self.finite:
+            n += 1
+            if n in self:
+                yield n
+
+    def __str__(self) -> str:
+        settled, period = len(self.head), len(self.cycle)
+        early = {n for n in range(1, settled + 1) if n in self}
+        tails = []
+        for first in (n for n in range(settled + 1, settled + period + 1) if n in self):
+            while first - period in early:
+                first -= period
+                early.remove(first)
+            bound = f" >= {first}" if first > period else ""
+            kind = {1: "" if bound else "all ", 2: ("even ", "odd ")[first % 2]}.get(period)
+            tails.append(
+                f"n{bound} with n mod {period} = {first % period}" if kind is None else f"{kind}n{bound}"
+            )
+        runs = [[n for _, n in run] for _, run in groupby(enumerate(sorted(early)), lambda p: p[1] - p[0])]
+        listed = ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        return " and ".join([f"n = {listed}"] * bool(runs) + tails) or "no n"
+
+
+ALL_N = Lengths("", "1")
+NO_N = Lengths("", "0")

@@ -1,0 +1,1 @@
+"""The second layer: formulas and strategies, their circuits and their automata."""

@@ -1,0 +1,1 @@
+"""Runs proofs: picks engines, cross-checks them and composes their results."""

@@ -1,0 +1,1 @@
+"""Exact game values. Nothing here knows a strategy or a theorem."""
