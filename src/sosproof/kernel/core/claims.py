@@ -92,6 +92,14 @@ class Equal(Claim):
 
 
 @dataclass(frozen=True)
+class Symmetric(Claim):
+    """Unlike `Equal`, this names no second game, so it can range over targets."""
+
+    def __str__(self) -> str:
+        return f"In {self.game}, swapping the letters, the sides or both keeps the value for {self.lengths}"
+
+
+@dataclass(frozen=True)
 class Blocks(Claim):
     """The second player can see to it that the board fills and no target ever appears."""
 
@@ -116,12 +124,18 @@ class Targets:
     def least(self) -> int:
         return max(self.shortest, len(self.containing))
 
+    def __contains__(self, word: str) -> bool:
+        return self.least <= len(word) <= (self.longest or len(word)) and self.containing in word
+
     def words(self, longest: int) -> Iterator[str]:
         """The members of up to `longest` letters, shortest first."""
         for length in range(self.least, min(longest, self.longest or longest) + 1):
-            yield from (
-                word for word in map("".join, product("SO", repeat=length)) if self.containing in word
-            )
+            spare = length - len(self.containing)
+            for letters in map("".join, product("SO", repeat=spare)):
+                for at in range(spare + 1):
+                    word = letters[:at] + self.containing + letters[at:]
+                    if word.index(self.containing) == at:
+                        yield word
 
     def __str__(self) -> str:
         size = f" of {self.least} to {self.longest} letters" if self.longest else ""

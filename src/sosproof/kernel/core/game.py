@@ -14,6 +14,7 @@ MAX_TARGET = 64
 MAX_ROWS = 32
 FIRST, SECOND, DRAW = "first", "second", "draw"
 PLAYERS = (FIRST, SECOND)
+OUTCOMES = (FIRST, SECOND, DRAW)
 STUCK = {"loses": "loses", "draws": "draws", "passes": "passes", "anywhere": "plays anywhere"}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from .errors import Invalid, OutOfReach, require
@@ -42,6 +42,7 @@ class Rules:
         require((game.legal is None) == (restriction is None), "restricted moves need the formula layer")
         self.game, self.n, self.restriction = game, n, restriction
         self.stride = MAX_ROWS if "row" in game.grows else game.rows
+        self._wrap = n if game.board == "ring" else 0  # two copies of a ring read like a line
         self._layouts: dict[int, tuple[int, list[Reading]]] = {}
 
     def shape(self, turn: int) -> tuple[int, int]:
@@ -81,7 +82,7 @@ class Rules:
         """Where a target begins, and the empty cells where an S, and an O, would complete one."""
         cells, readings = self.layout(position.turn)
         s, o, spelled, by_s, by_o = position.s, position.o, 0, 0, 0
-        wrap = self.n if self.game.board == "ring" else 0  # two copies of a ring read like a line
+        wrap = self._wrap
         s, o = s | s << wrap, o | o << wrap
         for target, step, starts in readings:
             exact, one_short, shift = starts, 0, 0
@@ -104,6 +105,36 @@ class Rules:
     def completions(self, position: Position) -> tuple[int, int]:
         """The empty cells where an S completes a target, and those where an O does, legal or not."""
         return self._matches(position)[1:]
+
+    def wins_at_once(self, position: Position) -> bool:
+        """Whether the game goes on and the player to move has a legal move that wins it."""
+        spelled, by_s, by_o = self._matches(position)
+        if spelled or self.game.misere or not by_s | by_o:
+            return False
+        return self.restriction is None or any(
+            move != PASS and (by_s if move.letter == "S" else by_o) >> move.cell & 1
+            for move in self.moves(position)
+        )
+
+    def spent(self, position: Position) -> int:
+        """The filled cells that can never be part of a target. On a growing board there are none."""
+        if self.game.grows:
+            return 0
+        s, o, wrap, useful = position.s, position.o, self._wrap, 0
+        filled, s, o = s | o, s | s << wrap, o | o << wrap
+        for target, step, starts in self.layout(0)[1]:
+            for place, letter in enumerate(target):
+                starts &= ~(o if letter == "S" else s) >> place * step
+            for place in range(len(target)):
+                useful |= starts << place * step
+        return filled & ~(useful | useful >> wrap)
+
+    def essence(self, position: Position) -> Hashable:
+        """Positions of one essence have the same future: they differ at most in spent letters."""
+        if self.restriction is not None:
+            return position
+        spent = self.spent(position)
+        return position.s | spent, position.o | spent, position.turn
 
     def moves(self, position: Position) -> list[Move]:
         """The legal moves of a game that is not over."""
@@ -151,12 +182,11 @@ class Rules:
         s, o = (self._mask([(r, c) for r, c in cells if lines[r][c] == letter]) for letter in "SO")
         return Position(s, o, turn)
 
-    def show(self, position: Position) -> str:
+    def show(self, position: Position, spent: int = 0) -> str:
+        s, o = position.s | spent, position.o | spent
         rows, columns = self.shape(position.turn)
         lines = (range(row, columns * self.stride, self.stride) for row in range(rows))
-        return "/".join(
-            "".join("ESO"[(position.s >> i & 1) + 2 * (position.o >> i & 1)] for i in line) for line in lines
-        )
+        return "/".join("".join(["ESO-"[(s >> i & 1) + 2 * (o >> i & 1)] for i in line]) for line in lines)
 
     def name(self, move: Move) -> str:
         """A move as people write it: S3, or S(2,3) on a grid."""

@@ -1,0 +1,26 @@
+"""Certificates on disk."""
+
+import os
+
+from sosproof.errors import InternalError, Invalid
+from sosproof.files import write_atomically
+from sosproof.kernel.certificate import decode, encode
+from sosproof.kernel.command import read
+from sosproof.kernel.core.claims import Proof
+from sosproof.kernel.verify import Verified, verify
+
+
+def write_certificate(proof: Proof, path: str | os.PathLike[str]) -> Verified:
+    """Writes the proof, but only once the kernel has accepted the very bytes to be written."""
+    try:
+        content = encode(proof)
+        verified = verify(decode(content))
+    except Invalid as error:
+        raise InternalError(f"the kernel rejected the certificate for {path}: {error}") from error
+    write_atomically(path, content)
+    return verified
+
+
+def verify_certificate(path: str | os.PathLike[str]) -> Verified:
+    """What the file shows. Raises Invalid if it cannot be read or the kernel rejects it."""
+    return verify(decode(read(path)))

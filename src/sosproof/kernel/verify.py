@@ -1,0 +1,84 @@
+"""Checks every step of a proof, and says what has been shown and what was trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .certificate import steps
+from .core import theorems
+from .core.claims import Claim, Equal, Family, Proof
+from .core.errors import Invalid, OutOfReach, require
+from .core.game import Game
+from .core.graph import check_graph
+from .core.positions import check_positions
+from .core.rules import Rules, RulesFor
+
+try:
+    from .logic.checks import RULES as LOGIC_RULES
+except ImportError:
+    LOGIC_RULES = {}
+try:
+    from .logic.evaluate import rules_for
+except ImportError:
+    rules_for = Rules
+try:
+    from .logic.printing import describe_game
+except ImportError:
+    describe_game = str
+
+Check = Callable[[Proof, RulesFor], None]
+
+# Each rule's checker, and what it trusts besides the rules of the game.
+RULES: dict[str, tuple[Check, tuple[str, ...]]] = {
+    "graph": (check_graph, ()),
+    "positions": (check_positions, ("automata of positions",)),
+    "cases": (theorems.check_cases, ("rule: cases",)),
+    "symmetry": (theorems.check_symmetry, ("rule: symmetry",)),
+    "lemma-6": (theorems.check_lemma_6, ("rule: Lemma 6",)),
+    "blockable": (theorems.check_blockable, ("rule: blockable factor",)),
+    "targets": (theorems.check_targets, ("rule: targets",)),
+    **LOGIC_RULES,
+}
+
+
+@dataclass(frozen=True)
+class Verified:
+    statement: str  # the claim in words; it may have several lines
+    verdict: str  # holds or refuted
+    trusted: tuple[str, ...]
+    rules: tuple[str, ...]
+
+
+def verify(proof: Proof) -> Verified:
+    """Raises Invalid unless every step follows, or OutOfReach if checking one meets a stated limit."""
+    trusted, used = ["game rules"], set()
+    for number, step in enumerate(steps(proof)):
+        require(step.rule in RULES, f"step {number}: unknown rule {step.rule[:40]!r}")
+        check, layers = RULES[step.rule]
+        try:
+            check(step, rules_for)
+            trusted += [*layers, *("formulas" for _ in _restricted(step.claim))]
+            statement = _statement(step.claim) if step is proof else ""
+        except (OutOfReach, MemoryError):
+            raise
+        except Exception as error:
+            # Evidence is any JSON, so a checker may trip over it in any way.
+            reason = error if isinstance(error, Invalid) else f"malformed evidence ({type(error).__name__})"
+            raise Invalid(f"step {number} ({step.rule}): {reason}") from error
+        used.add(step.rule)
+    verdict = "holds" if proof.holds else "refuted"
+    return Verified(statement, verdict, tuple(dict.fromkeys(trusted)), tuple(sorted(used)))
+
+
+def _restricted(claim: Claim | Family) -> list[Game]:
+    """The claim's games that have a legality formula."""
+    claim = claim.claim if isinstance(claim, Family) else claim
+    games = [claim.game, claim.other] if isinstance(claim, Equal) else [claim.game]
+    return [game for game in games if game.legal is not None]
+
+
+def _statement(claim: Claim | Family) -> str:
+    words = str(claim)
+    described = (describe_game(game) for game in _restricted(claim))
+    return "\n".join([words, *(text for text in described if text not in words)])

@@ -1,0 +1,71 @@
+"""Exact values by plain minimax. It is the reference for every game, and knows no strategy."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from sosproof.errors import Invalid
+from sosproof.kernel.core.game import DRAW, FIRST, PLAYERS, SECOND
+from sosproof.kernel.core.rules import Move, Position, Rules
+
+UNKNOWN = "unknown"
+
+
+class Minimax:
+    """`depth` bounds the moves of both players from the position asked about; a growing board needs it."""
+
+    def __init__(self, rules: Rules, depth: int | None = None) -> None:
+        if depth is None and rules.game.grows:
+            raise Invalid("a growing board never fills, so its search needs a bound on the moves")
+        self.rules, self.depth = rules, depth
+        self._known: dict[Hashable, dict[Hashable, bool]] = {}
+
+    def outcome(self, position: Position) -> str:
+        return self._outcome(position, self.depth)
+
+    def move_outcomes(self, position: Position) -> dict[Move, str]:
+        """The value after each legal move, which counts towards the depth."""
+        if self.rules.outcome(position) is not None:
+            return {}
+        left = self.depth and self.depth - 1
+        after = {move: self.rules.play(position, move) for move in self.rules.moves(position)}
+        return {move: self._outcome(child, left) for move, child in after.items()}
+
+    def _outcome(self, position: Position, left: int | None) -> str:
+        if left is None:
+            # Every play ends, so a player who cannot avoid defeat faces a winning strategy.
+            for player, opponent in (SECOND, FIRST), (FIRST, SECOND):
+                if not self.forces(position, player, (player, DRAW)):
+                    return opponent
+            return DRAW
+        # Each further move on a growing board multiplies the work, so look for a quick win first.
+        for moves in range(left + 1) if self.rules.game.grows else [left]:
+            for player in PLAYERS:
+                if self.forces(position, player, (player,), moves):
+                    return player
+        drawn = all(self.forces(position, player, (player, DRAW), left) for player in PLAYERS)
+        return DRAW if drawn else UNKNOWN
+
+    def forces(
+        self, position: Position, player: str, endings: tuple[str, ...], left: int | None = None
+    ) -> bool:
+        """Whether the player can bring about one of the endings within `left` moves."""
+        rules, seat = self.rules, PLAYERS.index(player)
+        known = self._known.setdefault((player, endings), {})
+
+        def search(position: Position, left: int | None) -> bool:
+            ours = position.turn % 2 == seat
+            if left != 0 and (PLAYERS[position.turn % 2] in endings) == ours and rules.wins_at_once(position):
+                return ours
+            key = rules.essence(position), left
+            if key not in known:
+                ended = rules.outcome(position)
+                if ended is not None or left == 0:
+                    return ended in endings
+                results = (
+                    search(rules.play(position, move), left and left - 1) for move in rules.moves(position)
+                )
+                known[key] = any(results) if ours else all(results)
+            return known[key]
+
+        return search(position, left)
