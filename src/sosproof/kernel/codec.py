@@ -9,11 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from .core.claims import Blocks, Claim, Equal, Family, Outcomes, Symmetric
 from .core.errors import Invalid, require
-
-try:
-    from .logic.claims import CLAIMS
-except ImportError:
-    CLAIMS = {}
+from .logic.claims import CLAIMS
 
 KINDS: dict[str, type] = {
     "outcomes": Outcomes,

@@ -12,20 +12,10 @@ from .core.errors import Invalid, OutOfReach, require
 from .core.game import Game
 from .core.graph import check_graph
 from .core.positions import check_positions
-from .core.rules import Rules, RulesFor
-
-try:
-    from .logic.checks import RULES as LOGIC_RULES
-except ImportError:
-    LOGIC_RULES = {}
-try:
-    from .logic.evaluate import rules_for
-except ImportError:
-    rules_for = Rules
-try:
-    from .logic.printing import describe_game
-except ImportError:
-    describe_game = str
+from .core.rules import RulesFor
+from .logic.checks import RULES as LOGIC_RULES
+from .logic.evaluate import rules_for
+from .logic.printing import describe_game
 
 Check = Callable[[Proof, RulesFor], None]
 
@@ -79,6 +69,7 @@ def _restricted(claim: Claim | Family) -> list[Game]:
 
 
 def _statement(claim: Claim | Family) -> str:
-    words = str(claim)
-    described = (describe_game(game) for game in _restricted(claim))
-    return "\n".join([words, *(text for text in described if text not in words)])
+    lines = [describe_game(game) for game in _restricted(claim)]
+    if isinstance(claim, Family) and claim.claim.game.legal is not None:
+        lines[0] = lines[0].replace("-".join(claim.claim.game.targets), "T", 1)
+    return "\n  ".join([str(claim), *(f"the game: {line}" for line in lines)])

@@ -12,7 +12,7 @@ from sosproof.kernel.core.game import DRAW, PLAYERS, SECOND, Game
 from sosproof.kernel.core.graph import endings, label, walk
 from sosproof.kernel.core.lengths import Lengths
 from sosproof.kernel.core.rules import Move, Position, Rules
-from sosproof.kernel.verify import rules_for
+from sosproof.kernel.logic.evaluate import rules_for
 from sosproof.search.minimax import UNKNOWN, Minimax
 
 Oracle = Callable[[Position], str]  # the exact value of a position whose game is not over
