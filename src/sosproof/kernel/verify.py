@@ -26,8 +26,11 @@ RULES: dict[str, tuple[Check, tuple[str, ...]]] = {
     "cases": (theorems.check_cases, ("rule: cases",)),
     "symmetry": (theorems.check_symmetry, ("rule: symmetry",)),
     "lemma-6": (theorems.check_lemma_6, ("rule: Lemma 6",)),
-    "blockable": (theorems.check_blockable, ("rule: blockable factor",)),
-    "targets": (theorems.check_targets, ("rule: targets",)),
+    "blockable": (theorems.check_blockable, ("rule: blockable factor", "rule: symmetry")),
+    "targets": (
+        theorems.check_targets,
+        ("rule: targets", "rule: blockable factor", "rule: symmetry", "rule: Lemma 6"),
+    ),
     **LOGIC_RULES,
 }
 

@@ -47,7 +47,7 @@ def prove_bound(
         choices = [[(player, "wins")] for player in players]
     claim, search = Outcomes.of(game, Lengths.of([n]), *allowed), _Search(game, n, depth, oracle)
     for goals in choices:
-        if all(search.meets(search.start, *goal) for goal in goals):
+        if all(search.first_good([search.start], *goal) for goal in goals):
             return Proof(claim, True, "graph", [search.table(*goal) for goal in goals])
     return None
 
@@ -55,7 +55,7 @@ def prove_bound(
 def prove_blocks(game: Game, n: int) -> Proof | None:
     """That the second player can keep every target off the board; None if that is not so."""
     search = _Search(game, n, None, None)
-    if not search.meets(search.start, SECOND, "blocks"):
+    if not search.first_good([search.start], SECOND, "blocks"):
         return None
     return Proof(Blocks(game, Lengths.of([n])), True, "graph", [search.table(SECOND, "blocks")])
 
@@ -72,17 +72,23 @@ def _starting_at(game: Game, n: int, position: Position | str) -> Game:
 class _Search:
     def __init__(self, game: Game, n: int, depth: int | None, oracle: Oracle | None) -> None:
         self.rules: Rules = rules_for(game, n)
-        self.start, self.depth, self.oracle = self.rules.start(), depth, oracle
+        self.start, self.depth = self.rules.start(), depth
+        self.oracle = oracle if depth is None else None  # a value does not say how long the play takes
         self.minimax = Minimax(self.rules, depth)
 
     def outcome(self) -> str:
         return self.rules.outcome(self.start) or (self.oracle or self.minimax.outcome)(self.start)
 
-    def meets(self, position: Position, player: str, goal: str) -> bool:
+    def first_good(self, positions: list[Position], player: str, goal: str) -> Position | None:
+        """The first of these positions, all of one turn, from which the player can meet the goal."""
+        allowed, rules = endings(player, goal), self.rules
         if self.oracle:
-            return (self.rules.outcome(position) or self.oracle(position)) in endings(player, goal)
-        left = self.depth and self.depth - (position.turn - self.start.turn)
-        return self.minimax.forces(position, player, endings(player, goal), left)
+            return next((p for p in positions if (rules.outcome(p) or self.oracle(p)) in allowed), None)
+        left = self.depth and self.depth - (positions[0].turn - self.start.turn)
+        # On a growing board the quickest way is by far the cheapest to find and to check.
+        bounds = range(left + 1) if left and rules.game.grows else [left]
+        good = (p for moves in bounds for p in positions if self.minimax.forces(p, player, allowed, moves))
+        return next(good, None)
 
     def table(self, player: str, goal: str) -> dict[str, Any]:
         rules = self.rules
@@ -90,15 +96,15 @@ class _Search:
         reached: set[Hashable] = set()
 
         def reply(position: Position) -> Move:
-            after = {move: rules.play(position, move) for move in rules.moves(position)}
+            moves = {rules.play(position, move): move for move in rules.moves(position)}
             # A reply that returns to a position of the graph adds nothing to it.
-            move = next((move for move in after if rules.essence(after[move]) in reached), None)
-            move = move or next((move for move in after if self.meets(after[move], player, goal)), None)
-            if move is None:
+            after = next((after for after in moves if rules.essence(after) in reached), None)
+            after = after or self.first_good(list(moves), player, goal)
+            if after is None:
                 raise Invalid(f"no move keeps the value on {rules.show(position)}")
-            reached.add(rules.essence(after[move]))
-            replies[label(rules, position)] = rules.name(move)
-            return move
+            reached.add(rules.essence(after))
+            replies[label(rules, position)] = rules.name(moves[after])
+            return moves[after]
 
         try:
             walk(rules, player, goal, reply)

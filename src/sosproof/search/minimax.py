@@ -50,6 +50,10 @@ class Minimax:
         self, position: Position, player: str, endings: tuple[str, ...], left: int | None = None
     ) -> bool:
         """Whether the player can bring about one of the endings within `left` moves."""
+        if left is None and endings == (player,):
+            # This shares its work with `outcome`, which asks who need not lose.
+            opponent = SECOND if player == FIRST else FIRST
+            return not self.forces(position, opponent, (opponent, DRAW))
         rules, seat = self.rules, PLAYERS.index(player)
         known = self._known.setdefault((player, endings), {})
 

@@ -51,6 +51,7 @@ class Game:
         require(not self.grows or self.stuck != "passes", "a stuck player cannot pass on a growing board")
         require(re.fullmatch("[SOE/]*", self.start), "a start position is written with S, O, E and /")
         require(self.size or not self.start, "a game with a start position needs a fixed size")
+        require(len(self.directions) == len(set(self.directions)), "a direction is named twice")
         object.__setattr__(self, "targets", tuple(sorted(set(self.targets))))
 
     @property

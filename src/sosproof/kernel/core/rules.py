@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from .errors import Invalid, OutOfReach, require
@@ -23,6 +24,7 @@ class Move(NamedTuple):
 
 
 PASS = Move("", -1)
+WAYS = {"rows": [(0, 1)], "columns": [(1, 0)], "diagonals": [(1, 1), (-1, 1)]}  # steps down and right
 Restriction = Callable[["Rules", Position, Move], bool]
 Reading = tuple[str, int, int]  # a target, the step between its letters, the cells where it may begin
 
@@ -32,6 +34,11 @@ def bits(mask: int) -> Iterator[int]:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
+
+
+@cache
+def _moves_at(cell: int) -> tuple[Move, Move]:
+    return Move("S", cell), Move("O", cell)
 
 
 class Rules:
@@ -58,22 +65,22 @@ class Rules:
         turn = turn if self.game.grows else 0
         if turn not in self._layouts:
             rows, columns = self.shape(turn)
-            cells = [(row, column) for column in range(columns) for row in range(rows)]
-            ways = {"rows": [(0, 1)], "columns": [(1, 0)], "diagonals": [(1, 1), (-1, 1)]}
-            readings = []
+            cells, readings = self._block(range(rows), columns), []
             for target in self.game.targets:
                 span = len(target) - 1
-                for down, right in (way for name in self.game.directions for way in ways[name]):
-                    starts = [
-                        (r, c) for r, c in cells if 0 <= r + span * down < rows and c + span * right < columns
-                    ]
-                    starts = cells if starts and self.game.board == "ring" else starts
-                    readings.append((target, right * self.stride + down, self._mask(starts)))
-            self._layouts[turn] = self._mask(cells), readings
+                for down, right in (way for name in self.game.directions for way in WAYS[name]):
+                    fitting = [row for row in range(rows) if 0 <= row + span * down < rows]
+                    starts = self._block(fitting, max(columns - span * right, 0))
+                    readings.append(
+                        (target, right * self.stride + down, cells if starts and self._wrap else starts)
+                    )
+            self._layouts[turn] = cells, readings
         return self._layouts[turn]
 
-    def _mask(self, cells: list[tuple[int, int]]) -> int:
-        return sum(1 << column * self.stride + row for row, column in cells)
+    def _block(self, rows: Iterable[int], columns: int) -> int:
+        """The cells of these rows in the first so many columns."""
+        top_row = ((1 << columns * self.stride) - 1) // ((1 << self.stride) - 1)
+        return sum(top_row << row for row in rows)
 
     def empty(self, position: Position) -> int:
         return self.layout(position.turn)[0] & ~(position.s | position.o)
@@ -121,12 +128,15 @@ class Rules:
         if self.game.grows:
             return 0
         s, o, wrap, useful = position.s, position.o, self._wrap, 0
-        filled, s, o = s | o, s | s << wrap, o | o << wrap
+        filled, not_s, not_o = s | o, ~(s | s << wrap), ~(o | o << wrap)
         for target, step, starts in self.layout(0)[1]:
-            for place, letter in enumerate(target):
-                starts &= ~(o if letter == "S" else s) >> place * step
-            for place in range(len(target)):
-                useful |= starts << place * step
+            shift = 0
+            for letter in target:
+                starts &= (not_o if letter == "S" else not_s) >> shift
+                shift += step
+            for _ in target:
+                useful |= starts
+                starts <<= step
         return filled & ~(useful | useful >> wrap)
 
     def essence(self, position: Position) -> Hashable:
@@ -138,7 +148,7 @@ class Rules:
 
     def moves(self, position: Position) -> list[Move]:
         """The legal moves of a game that is not over."""
-        every = [Move(letter, cell) for cell in bits(self.empty(position)) for letter in "SO"]
+        every = [move for cell in bits(self.empty(position)) for move in _moves_at(cell)]
         if self.restriction is None:
             return every
         legal = [move for move in every if self.restriction(self, position, move)]
@@ -178,8 +188,8 @@ class Rules:
         rows, columns = self.shape(turn)
         fits = len(lines) == rows and all(re.fullmatch(f"[SOE]{{{columns}}}", line) for line in lines)
         require(fits, f"the position must have {rows} row(s) of {columns} cell(s), each S, O or E")
-        cells = [(row, column) for row in range(rows) for column in range(columns)]
-        s, o = (self._mask([(r, c) for r, c in cells if lines[r][c] == letter]) for letter in "SO")
+        cells = {c * self.stride + r: lines[r][c] for r in range(rows) for c in range(columns)}
+        s, o = (sum(1 << cell for cell in cells if cells[cell] == letter) for letter in "SO")
         return Position(s, o, turn)
 
     def show(self, position: Position, spent: int = 0) -> str:

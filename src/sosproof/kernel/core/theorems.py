@@ -62,7 +62,7 @@ def possible_after(facts: Iterable[Outcomes]) -> Possible:
 
 def _facts(proof: Proof, kind: type[C]) -> list[C]:
     """The premises' claims, all of which must be true claims of this kind."""
-    facts = [step.claim for step in proof.premises if step.holds and isinstance(step.claim, kind)]
+    facts: list[C] = [step.claim for step in proof.premises if step.holds and isinstance(step.claim, kind)]
     require(len(facts) == len(proof.premises), f"each premise must be a true claim of {kind.__name__}")
     return facts
 
@@ -109,6 +109,10 @@ def _alike(claim: Claim | Family, other: Claim | Family) -> bool:
     """Whether the two differ in nothing but their n."""
     if isinstance(claim, Family) and isinstance(other, Family):
         return claim.targets == other.targets and _alike(claim.claim, other.claim)
+    if isinstance(claim, Outcomes) and isinstance(other, Outcomes):
+        both = claim.lengths & other.lengths
+        agree = all(claim.allowing(outcome) & both == other.allowing(outcome) & both for outcome in OUTCOMES)
+        return agree and claim.game == other.game
     names = [field.name for field in fields(claim) if field.name != "lengths"]
     return type(claim) is type(other) and all(getattr(claim, name) == getattr(other, name) for name in names)
 
@@ -117,6 +121,9 @@ def check_symmetry(proof: Proof, rules_for: RulesFor) -> None:
     claim = proof.claim
     game = _single(claim).game
     symmetric = images(game)
+    if game.start:
+        require(isinstance(claim, Claim), "a start position may not suit every target")
+        rules_for(game, min(game.lengths)).start()
     if isinstance(claim, Outcomes):
         conclude(claim, proof.holds, possible_after(_values(proof, symmetric)))
         return
@@ -168,7 +175,10 @@ def check_targets(proof: Proof, rules_for: RulesFor) -> None:
         require(len(proof.premises) == 1 and not proof.premises[0].holds, "one refuted member is needed")
         member = proof.premises[0].claim
         word = _single(member).game.targets[0]
-        require(word in targets and member == claim.about(word), "the premise is no member of the family")
+        require(
+            word in targets and _alike(claim.about(word), member), "the premise is no member of the family"
+        )
+        require(_single(member).lengths <= claim.lengths, f"the refutation may lie outside {claim.lengths}")
         return
     facts = _facts(proof, Claim)
     shown = set(facts)

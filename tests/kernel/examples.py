@@ -1,0 +1,99 @@
+"""Small valid proofs of every core kind, and the truth of a core claim according to minimax."""
+
+from functools import cache
+
+from sosproof.kernel.core.claims import Blocks, Equal, Family, Outcomes, Proof, Symmetric, Targets
+from sosproof.kernel.core.game import Game
+from sosproof.kernel.core.lengths import ALL_N, Lengths
+from sosproof.kernel.core.theorems import images
+from sosproof.kernel.logic.evaluate import rules_for
+from sosproof.search import compose
+from sosproof.search.graphs import prove_blocks, prove_bound, prove_outcome
+from sosproof.search.minimax import Minimax
+
+SOS, SSS = Game(("SOS",)), Game(("SSS",))
+OTHER_LETTER = ("not", ("same_letter", ("chosen",), ("letter", ("last",))))
+# Cells pair up from the left, and every pair is empty or holds an O.
+DOMINOES = [[1, 2, 3, True], [0, 4, 0, True], [4, 4, 0, True], [0, 0, 0, True], [4, 4, 4, False]]
+
+
+def game(targets, **options):
+    return Game(tuple(targets.split("-")), **options)
+
+
+def span(first, last=None):
+    return Lengths.of(range(first, (last or first) + 1))
+
+
+@cache
+def value(game, n):
+    rules = rules_for(game, n)
+    return Minimax(rules, 5 if game.grows else None).outcome(rules.start())
+
+
+@cache
+def blockable(game, n):
+    rules = rules_for(game, n)
+    return Minimax(rules).forces(rules.start(), "second", ("draw",))
+
+
+def truth(claim, longest=7):
+    """Whether the claim is true as far as n = `longest`, and for targets of up to 5 letters."""
+    if isinstance(claim, Family):
+        return all(truth(claim.claim.about(word), min(longest, 6)) for word in claim.targets.words(5))
+    return all(_true_at(claim, n) for n in range(1, longest // claim.game.rows + 1) if n in claim.lengths)
+
+
+def _true_at(claim, n):
+    if isinstance(claim, Blocks):
+        return blockable(claim.game, n)
+    if isinstance(claim, Equal):
+        return value(claim.game, n) == value(claim.other, n)
+    if isinstance(claim, Symmetric):
+        return len({value(image, n) for image in images(claim.game)}) == 1
+    return any(n in case.lengths and value(claim.game, n) in case.outcomes for case in claim.cases)
+
+
+def values(game, last):
+    return compose.combined(prove_outcome(game, n) for n in range(1, last + 1))
+
+
+def blocks(word, last):
+    steps = [prove_blocks(game(word), n) for n in range(1, last + 1)]
+    return compose.by_cases(Blocks(game(word), span(1, last)), steps)
+
+
+def long_targets(last):
+    family = Family(Targets(4), Outcomes.of(SOS, span(1, last), "draw"))
+    blocked = [blocks(word, last) for word in ("SSS", "SOSO", "SSOS", "SSOOS")]
+    return compose.by_targets(family, [*blocked, values(game("SOOS"), last), values(game("SSOO"), last)])
+
+
+@cache
+def examples():
+    dominoes = Proof(Blocks(SSS, ALL_N), True, "positions", DOMINOES)
+    ring = prove_outcome(game("SOS", board="ring"), 3)
+    refuted = compose.by_cases(Outcomes.of(ring.claim.game, span(2, 4), "draw"), [ring], holds=False)
+    pairs = [prove_outcome(game(word), 3) for word in ("SSO-SOO", "SSO-OSS")]
+    return {
+        "win": prove_outcome(SOS, 7),
+        "draw": prove_outcome(SOS, 4),
+        "misere": prove_outcome(game("SO", misere=True), 6),
+        "grid": prove_outcome(game("SS", board="grid", rows=2, directions=("rows", "columns")), 2),
+        "start": prove_outcome(SOS, 6, position="SEESEE"),
+        "growing": prove_outcome(game("SS-OO", grows=("column",)), 1, depth=4),
+        "restricted": prove_outcome(game("SOS", legal=OTHER_LETTER, stuck="loses"), 4),
+        "cases": values(game("SS"), 4),
+        "refutation": refuted,
+        "unequal": compose.by_cases(Equal(pairs[0].claim.game, span(3), pairs[1].claim.game), pairs, False),
+        "mirror": compose.for_image(game("OOS"), prove_outcome(game("SOO"), 4)),
+        "equal": compose.by_symmetry(Equal(game("SSO-SO"), ALL_N, game("OSS-OS"))),
+        "symmetric": compose.by_symmetry(Family(Targets(), Symmetric(SOS, ALL_N))),
+        "lemma-6": compose.by_lemma_6(prove_bound(SOS, 4, ("draw", "second"))),
+        "positions": dominoes,
+        "blockable": compose.draw_from_second_half(compose.by_blocking(game("OSSS"), dominoes)),
+        "containing": compose.by_targets(
+            Family(Targets(containing="SSS"), Outcomes.of(SOS, ALL_N, "draw")), [dominoes]
+        ),
+        "refuted-family": compose.by_targets(Family(Targets(3, 4), refuted.claim), [refuted], holds=False),
+    }
