@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import pytest
 from kernel.examples import OTHER_LETTER, SOS, examples, game, span, truth, value
+from kernel.naive import PLAYER, Naive
 
 from sosproof.errors import InternalError, Invalid, OutOfReach
 from sosproof.kernel.certificate import decode, encode
 from sosproof.kernel.core.claims import Blocks, Outcomes, Proof
+from sosproof.kernel.core.graph import label
 from sosproof.kernel.core.rules import Position, Rules
 from sosproof.kernel.verify import verify
 from sosproof.search.graphs import prove_blocks, prove_bound, prove_outcome
@@ -46,6 +48,35 @@ def test_a_bound_is_proved_exactly_when_true(outcomes, n):
     proof = prove_bound(chosen, n, outcomes.split())
     assert (proof is not None) == (value(chosen, n) in outcomes)
     assert proof is None or verify(proof).verdict == "holds"
+
+
+@pytest.mark.parametrize("name", ["win", "draw", "misere", "grid", "start", "growing"])
+def test_a_table_meets_its_goal_in_the_naive_game(name):
+    proof = examples()[name]
+    for table in proof.evidence:
+        rules, naive = Rules(proof.claim.game, table["n"]), Naive(proof.claim.game, table["n"])
+        player, reached = table["player"], set()
+
+        def play_on(state):
+            if naive.ended(state):
+                reached.add(naive.ended(state))
+                return
+            after = {naive.name(move): naive.play(state, move) for move in naive.moves(state)}
+            if PLAYER[state[1] % 2] == player:
+                wins = [move for move in after if naive.ended(after[move]) == player]
+                position = label(rules, rules.read("/".join(state[0])))
+                after = {position: after[wins[0] if wins else table["replies"][position]]}
+            for following in after.values():
+                play_on(following)
+
+        play_on(naive.start)
+        assert reached and reached <= ({player} if table["goal"] == "wins" else {player, "draw"})
+
+
+def test_the_expanding_grid_is_won_in_seven_moves():
+    expanding = game("SOS", board="grid", directions=("rows", "columns"), grows=("row", "column"))
+    assert "the first player wins" in verify(prove_outcome(expanding, 1, depth=7)).statement
+    assert prove_bound(expanding, 1, ["first"], depth=6) is None
 
 
 def test_every_reply_of_a_table_is_needed():

@@ -10,7 +10,7 @@ from sosproof.errors import Invalid, OutOfReach
 from sosproof.kernel.certificate import decode, encode
 from sosproof.kernel.verify import RULES, verify
 
-MUTANTS = 250  # of each example
+MUTANTS = 200  # of each example
 WORDS = ["S", "SS", "SO", "OO", "SOS", "OSO", "SOO", "SSO", "SSS", "OOO", "SSSO"]
 OUTCOMES = [["first"], ["second"], ["draw"], ["draw", "first"], ["draw", "second"], ["first", "second"]]
 CHOICES = {

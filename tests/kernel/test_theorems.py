@@ -159,6 +159,7 @@ def test_blockable_side_conditions():
     assert not follows("blockable", second_safe(SSS, ALL_N), [Blocks(game("SSS", board="ring"), ALL_N)])
     assert not follows("blockable", second_safe(game("SSS", size=3, start="SSE"), span(3)), [blocked])
     assert not follows("blockable", second_safe(game("SSS", legal=OTHER_LETTER), ALL_N), [blocked])
+    assert not follows("blockable", second_safe(game("SSS", grows=("column",)), ALL_N), [blocked])
     assert not follows("blockable", drawn(SSS), [blocked])
 
 
