@@ -47,14 +47,13 @@ class Value:
 
 @dataclass(frozen=True)
 class Solution:
+    """It is `complete` if every n has its value and neither time nor room ran out."""
+
     game: Game
     results: tuple[Value, ...]
+    complete: bool
     certificate: str | None = None  # the file, once written
     uncertified: str | None = None  # why a certificate that was asked for was not written
-
-    @property
-    def complete(self) -> bool:
-        return not self.uncertified and not any(result.reason for result in self.results)
 
     def __str__(self) -> str:
         return "\n".join(result.statement for result in self.results)
@@ -94,15 +93,17 @@ def solve(
             _require_certifiable(rules, start)
         results = (_solve_position(rules, start, limits),)
         on_value(results[0])
-    solution = Solution(game, results)
+    settled = all(result.outcome != UNKNOWN for result in results)
+    unhurried = all(result.reason in (None, limits.too_shallow) for result in results)
+    solution = Solution(game, results, settled and unhurried)
     if certificate is None:
         return solution
-    if any(result.outcome == UNKNOWN for result in results):
+    if not settled:
         return replace(solution, uncertified="a value is unknown")
     left = None if timeout is None else max(round(timeout - (time.monotonic() - began), 1), 0)
     _, ended = run_job(partial(_certify, solution, start, limits, certificate), left)
     if ended.stopped:
-        return replace(solution, uncertified=ended.stopped)
+        return replace(solution, complete=False, uncertified=ended.stopped)
     return replace(solution, certificate=os.fspath(certificate))
 
 

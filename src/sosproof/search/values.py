@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 from sosproof.errors import Invalid, OutOfReach
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from sosproof.search.fast.solver import FastSolver
 
 DEFAULT_MEMORY = 1 << 30
-_FEW_EMPTY_CELLS = 8  # plain minimax is done with these before Numba has started
+_FEW_EMPTY_CELLS = 10  # plain minimax is done with these before Numba has started
 _MOST_EMPTY_CELLS = 16  # for plain minimax, on a board too large for the compiled search
 
 
@@ -44,7 +45,7 @@ class Solver:
     def move_outcome(self, position: Position, move: Move) -> str:
         """The value after a legal move, which counts towards the depth."""
         after = self.rules.play(position, move)
-        return (self._one_move_later or self._search_for(position)).outcome(after)
+        return (self._one_move_later or self._search_for(after)).outcome(after)
 
     def move_outcomes(self, position: Position | str | None = None) -> dict[Move, str]:
         """The value after each legal move; a game that is over has none."""
@@ -62,12 +63,14 @@ class Solver:
         if self._fast is not None:
             return self._fast
         empty = self.rules.empty(position).bit_count()
-        if self._needs_plain or empty <= _FEW_EMPTY_CELLS or self.rules.outcome(position) is not None:
+        few = 0 if "sosproof.search.fast.solver" in sys.modules else _FEW_EMPTY_CELLS
+        settled = self.rules.outcome(position) is not None or self.rules.wins_at_once(position)
+        if self._needs_plain or empty <= few or settled:
             return self._plain
         if not fits(self.rules):
             if empty <= _MOST_EMPTY_CELLS:
                 return self._plain
-            raise OutOfReach(f"exact search covers boards of at most {MAX_CELLS} cells")
+            raise OutOfReach(f"the board is too large: exact search ends at about {MAX_CELLS} cells")
         from sosproof.search.fast.solver import FastSolver
 
         self._fast = FastSolver(self.rules, self._memory)

@@ -24,17 +24,16 @@ PAUSE_AT = 2  # the count of nodes at which the search gives control back
 MISERE = 3
 CELLS = 4  # the cells of the WHOLE board
 RING = 5  # its length if it is a ring, else 0
-CUTTABLE = 6  # whether the ring, cut open, fits on a line
-SWAPS = 7  # whether the targets stay the same with their letters swapped,
-REVERSES = 8  # read backwards,
-REVERSES_SWAPPED = 9  # or both
-READINGS_END = 10  # readings run from HEADER to here, and symmetries from here to SYMMETRIES_END
-SYMMETRIES_END = 11
-TABLE = 12  # where the table begins
-BUCKETS = 13  # how many of its buckets are in use
-MAX_BUCKETS = 14
-ENTRIES = 15
-HEADER = 16
+SWAPS = 6  # whether the targets stay the same with their letters swapped,
+REVERSES = 7  # read backwards,
+REVERSES_SWAPPED = 8  # or both
+READINGS_END = 9  # readings run from HEADER to here, and symmetries from here to SYMMETRIES_END
+SYMMETRIES_END = 10
+TABLE = 11  # where the table begins
+BUCKETS = 12  # how many of its buckets are in use
+MAX_BUCKETS = 13
+ENTRIES = 14
+HEADER = 15
 
 READING_WORDS = 4  # a target's length, the places of its S, the step between its letters, where it may begin
 SYMMETRY_WORDS = MAX_CELLS + 1  # each cell's image, then whether the letters are swapped
@@ -70,7 +69,9 @@ def header(rules: Rules) -> list[int]:
     """The words that describe the game. Those that describe the table are left at 0."""
     game = rules.game
     cells, readings = rules.layout(0)
-    readings = [reading for reading in readings if reading[2]]
+    # A target that contains another is never the first to be spelled.
+    needed = [word for word in game.targets if sum(other in word for other in game.targets) == 1]
+    readings = [(target, step, starts) for target, step, starts in readings if starts and target in needed]
     if game.board == "ring" or _lies_flat(game):
         readings = [(target, 1, ANYWHERE) for target, _, _ in readings]
     targets = {target for target, _, _ in readings}
@@ -78,7 +79,6 @@ def header(rules: Rules) -> list[int]:
     words[MISERE] = game.misere
     words[CELLS] = cells
     words[RING] = rules.n if game.board == "ring" else 0
-    words[CUTTABLE] = game.board == "ring" and all(rules.n + len(t) - 1 <= MAX_CELLS for t in targets)
     words[SWAPS] = {target.translate(_SWAP) for target in targets} == targets
     words[REVERSES] = {target[::-1] for target in targets} == targets
     words[REVERSES_SWAPPED] = {target[::-1].translate(_SWAP) for target in targets} == targets

@@ -6,12 +6,12 @@ An empty cell in no live window is spare: it is only a way to pass, and two of t
 
 from __future__ import annotations
 
-from sosproof.search.fast.boards import down, geometry, up
+from sosproof.search.fast.boards import down, geometry, survey, up
 from sosproof.search.fast.layout import (
     CELLS,
-    CUTTABLE,
     HEADER,
     MAX_CELLS,
+    MISERE,
     READING_WORDS,
     READINGS_END,
     REVERSES,
@@ -31,14 +31,22 @@ def _outline(state: Words, s: int, o: int) -> tuple[int, int, int, int]:
     """The cells in live windows; and of those, the ones that lie, in some live window, before its first
     empty cell, from its first to just before its last, and after its last."""
     cells, ring = geometry(state, s)
+    no_s, no_o, _ = survey(state, s, o) if state[MISERE] else (0, 0, 0)
     s &= cells
     empty = s & o
     covered = leading = joined = trailing = 0
     for reading in range(HEADER, state[READINGS_END], READING_WORDS):
         length, letters, step = state[reading], state[reading + 1], state[reading + 2]
         live = state[reading + 3] & cells
+        one = two = barred = 0
         for place in range(length):
             live &= down(s if letters >> place & 1 else o, place * step, ring)
+            barred |= down(no_s if letters >> place & 1 else no_o, place * step, ring)
+            gap = down(empty, place * step, ring)
+            two |= one & gap
+            one |= gap
+        # In misere play an unsafe move stays unsafe, so any other window that needs it is as good as dead.
+        live &= ~(barred & two)
         gap_before = 0
         for place in range(length):
             gap_after = 0
@@ -111,13 +119,13 @@ def split(state: Words, s: int, o: int, parts: Words) -> tuple[int, int]:
     if s & WHOLE:
         cells, ring = geometry(state, s)
         s, o = s & covered, o & covered
-        firsts = s & o & ~up(joined, 1, ring)
-        if not state[CUTTABLE] or not firsts:
+        # Cut a ring before a part's first empty cell, and repeat there the letters that lead up to it.
+        firsts = s & o & ~up(joined, 1, ring) if ring else 0
+        cut = lowest(firsts)
+        lead = leading_zeros(~((down(leading, cut, ring) & cells) << 64 - ring)) if firsts else 0
+        if not firsts or ring + lead > MAX_CELLS:
             parts[0], parts[1] = _standard_whole(state, s, o)
             return 1, spare
-        # Cut the ring before a part's first empty cell, and repeat there the letters that lead up to it.
-        cut = lowest(firsts)
-        lead = leading_zeros(~((down(leading, cut, ring) & cells) << 64 - ring))
         s, o = down(s, cut, ring) & cells, down(o, cut, ring) & cells
         s, o = s << lead | s >> ring - lead, o << lead | o >> ring - lead
         covered, leading, joined, trailing = _outline(state, s, o)

@@ -2,42 +2,55 @@
 
 from __future__ import annotations
 
-from sosproof.search.fast.boards import DOOMING, MOVE_BITS, doomed, list_moves, play, survey
-from sosproof.search.fast.harmless import harmless
-from sosproof.search.fast.machine import Words, count, recursive, scratch, tick, word
+from sosproof.search.fast.boards import doomed, survey
+from sosproof.search.fast.harmless import has
+from sosproof.search.fast.layout import WHOLE
+from sosproof.search.fast.machine import Words, compiled, count, recursive, scratch, tick, word
+from sosproof.search.fast.moves import ATTACK, list_moves, part_of, play
 from sosproof.search.fast.nim import balanced
 from sosproof.search.fast.parts import insert, join, split
-from sosproof.search.fast.table import DENIED, STRANDS, recall, remember
+from sosproof.search.fast.table import DENIED, HARMLESS, STRANDS, known_nimber, recall, remember
+
+
+@compiled
+def _known_to_lose_at_nim(state: Words, parts: Words, number: int, heap: int, to_move: bool) -> bool:
+    for part in range(2 * number - 2, -1, -2):
+        nimber = known_nimber(recall(state, parts[part], parts[part + 1]))
+        if nimber < 0:
+            return False
+        heap ^= nimber
+    return (heap == 0) == to_move
 
 
 @recursive
-def strands(
-    state: Words, before: Words, number_before: int, changed: int, s: int, o: int, spare: int
-) -> bool:
-    """The position is the parts `before`, with the board (s, o) for part `changed`, and `spare` cells."""
+def strands(state: Words, others: Words, total: int, changed: int, s: int, o: int, spare: int) -> bool:
+    """The position is `total` parts, with the board (s, o) in place of part `changed`, and `spare` cells."""
     parts, moves = scratch(), scratch()
-    number, freed = split(state, s, o, parts)
+    fresh, freed = split(state, s, o, parts)
     spare ^= freed
     no_s, no_o, _ = survey(state, s, o)
     decisive = doomed(state, s, o, no_s & no_o)
-    if not decisive:
-        fresh, number = number, 0
-        for part in range(0, 2 * fresh, 2):
-            if harmless(state, parts[part], parts[part + 1]):
-                spare ^= count(parts[part] & parts[part + 1]) & 1
-            else:
-                number = insert(parts, number, parts[part], parts[part + 1])
-    for part in range(number_before):
+    number = 0
+    for part in range(0, 2 * fresh, 2):
+        s, o = parts[part], parts[part + 1]
+        if not decisive and not s & WHOLE and has(state, s, o, word(HARMLESS)):
+            spare ^= count(s & o) & 1
+        else:
+            number = insert(parts, number, s, o)
+    for part in range(total):
         if part != changed:
-            number = insert(parts, number, before[2 * part], before[2 * part + 1])
+            number = insert(parts, number, others[2 * part], others[2 * part + 1])
     if number == 0:
         return False
-    closer_moves = spare
+    empty = spare
     for part in range(0, 2 * number, 2):
-        closer_moves ^= count(parts[part] & parts[part + 1]) & 1
+        empty += count(parts[part] & parts[part + 1])
+    closer_moves = empty & 1 == 1
     if decisive:
         # The board can no longer fill, so the last safe move wins.
-        return balanced(state, parts, word(0), word(number), word(spare)) != (closer_moves == 1)
+        return balanced(state, parts, word(0), word(number), word(spare)) != closer_moves
+    if _known_to_lose_at_nim(state, parts, number, spare, closer_moves):
+        return False
     key_s, key_o = join(parts, number)
     fact = STRANDS << 2 * spare
     facts = recall(state, key_s, key_o) if key_s else 0
@@ -48,17 +61,16 @@ def strands(
     for part in range(number):
         s, o = parts[2 * part], parts[2 * part + 1]
         if part == 0 or parts[2 * part - 2] != s or parts[2 * part - 1] != o:
-            listed = list_moves(state, s, o, part, closer_moves, moves, listed)
-    wanted = closer_moves == 1
-    found = False
+            listed = list_moves(state, s, o, part, ATTACK if closer_moves else HARMLESS, moves, listed)
+    stranded = not closer_moves
     for index in range(listed):
-        part = moves[index] >> 7 & 63
+        part = part_of(moves[index])
         s, o = play(parts[2 * part], parts[2 * part + 1], moves[index])
-        if strands(state, parts, word(number), word(part), s, o, word(spare)) == wanted:
-            found = True
+        stranded = strands(state, parts, word(number), word(part), s, o, word(spare))
+        if stranded == closer_moves:
             break
-    if spare and not found:
-        found = strands(state, parts, word(number), word(-1), word(0), word(0), word(0)) == wanted
+    if spare and stranded != closer_moves:
+        stranded = strands(state, parts, word(number), word(-1), word(0), word(0), word(0))
     if key_s:
-        remember(state, key_s, key_o, fact if found == wanted else fact << DENIED)
-    return found == wanted
+        remember(state, key_s, key_o, fact if stranded else fact << DENIED)
+    return stranded

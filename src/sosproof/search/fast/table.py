@@ -11,6 +11,7 @@ MENDABLE = 1 << 2
 STRANDS = 1 << 4  # shifted by 2 more with a spare cell
 DENIED = 1  # the shift from each of the facts above to its denial
 NIMBER_SHIFT = 8  # seven bits hold the nimber plus one
+NIMBER = 127 << NIMBER_SHIFT
 NOT_NIMBER_SHIFT = 16  # bit k from here says that the nimber is not k
 NOT_NIMBER_BITS = 40
 
@@ -64,4 +65,4 @@ def _double(state: Words) -> None:
 @compiled
 def known_nimber(facts: int) -> int:
     """-1 if it is not known."""
-    return (facts >> NIMBER_SHIFT & 127) - 1
+    return ((facts & NIMBER) >> NIMBER_SHIFT) - 1
