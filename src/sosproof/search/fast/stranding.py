@@ -13,7 +13,26 @@ from sosproof.search.fast.table import DENIED, HARMLESS, STRANDS, known_nimber, 
 
 
 @compiled
+def _drop_harmless(state: Words, parts: Words, number: int, closer_moves: bool) -> tuple[int, int]:
+    """The number of parts kept, and the parity of the cells dropped."""
+    kept = spare = 0
+    for part in range(0, 2 * number, 2):
+        s, o = parts[part], parts[part + 1]
+        # Before the other player's move the test is not worth its cost: that move can mend the part.
+        if closer_moves and not s & WHOLE:
+            harmless = has(state, s, o, word(HARMLESS))
+        else:
+            harmless = recall(state, s, o) & HARMLESS != 0
+        if harmless:
+            spare ^= count(s & o) & 1
+        else:
+            kept = insert(parts, kept, s, o)
+    return kept, spare
+
+
+@compiled
 def _known_to_lose_at_nim(state: Words, parts: Words, number: int, heap: int, to_move: bool) -> bool:
+    """Whether the table shows that a player cannot make the last safe move, which any win requires."""
     for part in range(2 * number - 2, -1, -2):
         nimber = known_nimber(recall(state, parts[part], parts[part + 1]))
         if nimber < 0:
@@ -26,22 +45,13 @@ def _known_to_lose_at_nim(state: Words, parts: Words, number: int, heap: int, to
 def strands(state: Words, others: Words, total: int, changed: int, s: int, o: int, spare: int) -> bool:
     """The position is `total` parts, with the board (s, o) in place of part `changed`, and `spare` cells."""
     parts, moves = scratch(), scratch()
-    fresh, freed = split(state, s, o, parts)
+    number, freed = split(state, s, o, parts)
     spare ^= freed
     no_s, no_o, _ = survey(state, s, o)
     decisive = doomed(state, s, o, no_s & no_o)
-    number = 0
-    for part in range(0, 2 * fresh, 2):
-        s, o = parts[part], parts[part + 1]
-        if not decisive and not s & WHOLE and has(state, s, o, word(HARMLESS)):
-            spare ^= count(s & o) & 1
-        else:
-            number = insert(parts, number, s, o)
     for part in range(total):
         if part != changed:
             number = insert(parts, number, others[2 * part], others[2 * part + 1])
-    if number == 0:
-        return False
     empty = spare
     for part in range(0, 2 * number, 2):
         empty += count(parts[part] & parts[part + 1])
@@ -49,6 +59,10 @@ def strands(state: Words, others: Words, total: int, changed: int, s: int, o: in
     if decisive:
         # The board can no longer fill, so the last safe move wins.
         return balanced(state, parts, word(0), word(number), word(spare)) != closer_moves
+    number, freed = _drop_harmless(state, parts, number, closer_moves)
+    spare ^= freed
+    if number == 0:
+        return False
     if _known_to_lose_at_nim(state, parts, number, spare, closer_moves):
         return False
     key_s, key_o = join(parts, number)
