@@ -7,7 +7,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from .core.claims import Blocks, Claim, Equal, Family, Outcomes, Symmetric
+from .core.claims import Blocks, Claim, Equal, Family, Outcomes, SecondSuffices, Symmetric
 from .core.errors import Invalid, require
 from .logic.claims import CLAIMS
 
@@ -15,6 +15,7 @@ KINDS: dict[str, type] = {
     "outcomes": Outcomes,
     "equal": Equal,
     "symmetric": Symmetric,
+    "second-suffices": SecondSuffices,
     "blocks": Blocks,
     "family": Family,
     **CLAIMS,

@@ -100,6 +100,15 @@ class Symmetric(Claim):
 
 
 @dataclass(frozen=True)
+class SecondSuffices(Claim):
+    """Lemma 6 itself, as a statement."""
+
+    def __str__(self) -> str:
+        premise = "if n = 1 or the second player need not lose at n - 1"
+        return f"In {self.game}, for {self.lengths}, the first player need not lose {premise}"
+
+
+@dataclass(frozen=True)
 class Blocks(Claim):
     """The second player can see to it that the board fills and no target ever appears."""
 

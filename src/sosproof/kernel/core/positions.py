@@ -14,7 +14,7 @@ from .errors import Invalid, require
 from .game import DRAW, FIRST, SECOND, Game
 from .lengths import Lengths
 from .rules import RulesFor
-from .words import FULL, LETTERS, Words, before, combine, explore
+from .words import FULL, LETTERS, Words, before, combine, explore, one_move_apart
 
 _Seen = tuple[tuple[str, ...], str, int] | None  # None once a target is spelled
 
@@ -81,8 +81,8 @@ def check_positions(proof: Proof, rules_for: RulesFor) -> None:
         return combine(lambda t, full, x: if_spelled if t else draw if full else x, over, FULL, otherwise)
 
     can_reply = before(fine(own, kept))
-    can_escape = before(combine(lambda x: not x, fine(opposing, can_reply)))
-    leaks = combine(lambda x, t, escape: x and not t and escape, kept, over, can_escape)
+    stranded = combine(lambda x: not x, fine(opposing, can_reply))
+    leaks = one_move_apart(combine(lambda x, t: x and not t, kept, over), stranded)
     require(not leaks, f"the set of positions is not closed: some move leaves the {player} player no reply")
     missing = claim.lengths - empty_boards(can_reply if player == FIRST else kept, claim.game.rows)
     require(not missing, f"the {player} player does not start in the set of positions for {missing}")

@@ -8,7 +8,7 @@ from functools import reduce
 from operator import or_
 from typing import TypeVar
 
-from .claims import Blocks, Claim, Equal, Family, Outcomes, Proof, Symmetric, Targets
+from .claims import Blocks, Claim, Equal, Family, Outcomes, Proof, SecondSuffices, Symmetric, Targets
 from .errors import Invalid, require
 from .game import DRAW, FIRST, MAX_TARGET, OUTCOMES, SECOND, Game
 from .lengths import ALL_N, NO_N, Lengths
@@ -142,8 +142,13 @@ def first_cannot_lose(second_cannot_lose: Lengths) -> Lengths:
 
 
 def check_lemma_6(proof: Proof, rules_for: RulesFor) -> None:
+    game = _single(proof.claim).game
+    require(game.board == "line" and game.plain, "this rule needs an empty line and free moves")
+    require(len({target[0] for target in game.targets}) == 1, "the targets must share a first letter")
+    if isinstance(_single(proof.claim), SecondSuffices):
+        require(proof.holds and not proof.premises, "the lemma itself holds, from no premises")
+        return
     claim = _outcomes_on_a_line(proof.claim)
-    require(len({target[0] for target in claim.game.targets}) == 1, "the targets must share a first letter")
     possible = possible_after(_values(proof, [claim.game]))
     possible[SECOND] -= first_cannot_lose(ALL_N - possible[FIRST])
     conclude(claim, proof.holds, possible)

@@ -96,4 +96,20 @@ def before(words: Words) -> Words:
     return explore((0, frozenset[int]()), after, lambda state: any(accepts[q] for q in state[1]))
 
 
+def one_move_apart(source: Words, target: Words) -> bool:
+    """Whether some move leads from a board of `source` to one of `target`."""
+    states, seen = [(0, 0, False)], {(0, 0, False)}
+    for p, q, moved in states:
+        if moved and source.accepts[p] and target.accepts[q]:
+            return True
+        if len(states) > 4 * MAX_STATES:
+            raise OutOfReach("the automaton of positions is too large to follow through a move")
+        here, there = source.table[p], target.table[q]
+        successors = {(here[letter], there[letter], moved) for letter in range(3)}
+        successors |= set() if moved else {(here[0], there[1], True), (here[0], there[2], True)}
+        states += successors - seen
+        seen |= successors
+    return False
+
+
 FULL = explore(True, lambda full: (False, full, full), bool)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from ..core.errors import Invalid, OutOfReach, require
 from ..core.rules import Move, Position, Rules
@@ -14,6 +14,14 @@ from .trees import mentions
 
 MAX_STATES = 30_000_000
 MAX_ENUMERATED_CELLS = 15
+
+
+@dataclass
+class Trace:
+    """What a search has met so far."""
+
+    fired: set[int | None] = field(default_factory=set)
+    states: int = 0
 
 
 def board_witness(rules: Rules, position: Position) -> Witness:
@@ -33,12 +41,15 @@ def _premise_positions(claim: FormulaClaim, rules: Rules) -> Iterable[Position]:
     )
 
 
-def _shortest_failure(claim: Plays, n: int, goal: int, fired: set[int | None]) -> Witness | None:
+def _shortest_failure(claim: Plays, n: int, goal: int, trace: Trace) -> Witness | None:
     referee = Referee(claim, n, claim.goals[goal])
     rules = referee.rules
     # Forgetting a last move that nothing will read merges many states.
     kept = (assertion.formula for assertion in claim.keeps)
-    needs_last = {True: claim.mentions("last"), False: mentions("last", claim.game.legal, claim.until, *kept)}
+    needs_last = {
+        True: claim.mentions("last"),
+        False: claim.game.stuck == "passes" or mentions("last", claim.game.legal, claim.until, *kept),
+    }
     begun = [
         referee.begin(p)
         for p in ([rules.start()] if claim.start is None else _premise_positions(claim, rules))
@@ -52,7 +63,7 @@ def _shortest_failure(claim: Plays, n: int, goal: int, fired: set[int | None]) -
             if not ended:
                 turn = referee.turn(state, own)
                 fault = turn.fault
-                fired.add(turn.rule)
+                trace.fired.add(turn.rule)
                 for move, after in turn.options:
                     if not needs_last[not own]:
                         after = State(Position(*after.position[:3]), after.memory)
@@ -70,16 +81,17 @@ def _shortest_failure(claim: Plays, n: int, goal: int, fired: set[int | None]) -
                 raise OutOfReach(f"explicit search stops at {MAX_STATES:,} positions")
         layers.append(following)
         own, states = not own, states + len(following)
+    trace.states += states
     if undecided:
         raise bound_reached(claim)
     return None
 
 
-def search(claim: FormulaClaim, n: int, fired: set[int | None] | None = None) -> Witness | None:
-    """A shortest refutation at this n, or None if the claim holds there. `fired` collects the rules used."""
+def search(claim: FormulaClaim, n: int, trace: Trace | None = None) -> Witness | None:
+    """A shortest refutation at this n, or None if the claim holds there."""
     if isinstance(claim, Plays):
         goals = [index for index, goal in enumerate(claim.goals) if n in goal.lengths]
-        found = [_shortest_failure(claim, n, goal, set() if fired is None else fired) for goal in goals]
+        found = [_shortest_failure(claim, n, goal, trace or Trace()) for goal in goals]
         return min(filter(None, found), key=lambda witness: len(witness.moves), default=None)
     if isinstance(claim, Example):
         return Witness(n) if refutes(claim, Witness(n)) else None
