@@ -18,8 +18,17 @@ from typing import Any
 
 from sosproof.errors import InternalError, Invalid, OutOfReach
 
-Job = Callable[[], Iterable[Any]]  # picklable; what it yields reaches the parent at once
 _PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class Reporting:
+    """A job that hands its items to a function, where a generator would be awkward."""
+
+    run: Callable[[Callable[[Any], None]], None]
+
+
+Job = Callable[[], Iterable[Any]] | Reporting  # picklable; what it yields reaches the parent at once
 
 
 @dataclass(frozen=True)
@@ -44,8 +53,11 @@ def _serve(job: Job, pipe: Connection, parent: int) -> None:
         if os.getppid() != parent:
             return
     try:
-        for item in job():
-            pipe.send(("item", item))
+        if isinstance(job, Reporting):
+            job.run(lambda item: pipe.send(("item", item)))
+        else:
+            for item in job():
+                pipe.send(("item", item))
         pipe.send(("end", None))
     except OutOfReach as limit:
         pipe.send(("end", str(limit)))

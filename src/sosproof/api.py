@@ -1,0 +1,251 @@
+"""The public functions. Each command of the command line is a thin shell around one of them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from sosproof.errors import Invalid
+from sosproof.files import require_writable
+from sosproof.kernel.core.game import Game
+from sosproof.kernel.core.lengths import ALL_N, MAX_N, Lengths
+from sosproof.language.library import (
+    Module,
+    find_game,
+    find_strategy,
+    index,
+    library_module,
+    load,
+    read_condition,
+    read_formula,
+)  # fmt: skip
+from sosproof.language.model import NamedStrategy, Theorem
+from sosproof.language.source import suggestion
+from sosproof.notation import read_lengths, read_moves, read_targets
+from sosproof.prover.attempt import Effort
+from sosproof.prover.boards import matching_boards
+from sosproof.prover.explanation import explained
+from sosproof.prover.runner import prove_all, theorems_of
+from sosproof.prover.strategy_check import strategy_claim, strategy_theorem
+from sosproof.results import Play, Report, Result
+from sosproof.workers import run_job
+
+PathLike = str | os.PathLike[str]
+N = int | str | Iterable[int]
+Progress = Callable[[Result, int, int], None]
+T = TypeVar("T")
+_BOARDS = {"line": ("line", 1), "ring": ("ring", 1), "2xn": ("grid", 2)}
+
+
+@dataclass(frozen=True)
+class Found:
+    """The first boards that were found, as (n, board), and how many there are."""
+
+    boards: tuple[tuple[int, str], ...]
+    count: int | None  # None if the search stopped early
+    reason: str = ""  # why it stopped, unless that was the limit asked for
+
+
+def game(*targets: str, board: str = "line", misere: bool = False) -> Game:
+    """A game with free moves on a line, a ring or a 2xn board."""
+    if board not in _BOARDS:
+        raise Invalid(f"a board is one of {', '.join(_BOARDS)}, not {board!r}")
+    return Game(
+        tuple(word for text in targets for word in read_targets(text)), *_BOARDS[board], misere=misere
+    )
+
+
+def as_game(given: Game | PathLike) -> Game:
+    if isinstance(given, Game):
+        return given
+    if _is_source(given):
+        return _only("game", list(Module(str(given)).own.games.values()))
+    return find_game(os.fspath(given))
+
+
+def as_strategy(given: NamedStrategy | PathLike) -> NamedStrategy:
+    if isinstance(given, NamedStrategy):
+        return given
+    if _is_source(given):
+        return _only("strategy", [named for named, _ in Module(str(given)).own.strategies.values()])
+    return find_strategy(os.fspath(given))
+
+
+def as_lengths(n: N) -> Lengths:
+    if isinstance(n, int | str):
+        return read_lengths(str(n))
+    if isinstance(n, Lengths):
+        return n
+    members = []
+    for member in n:
+        if type(member) is not int or not 1 <= member <= MAX_N:
+            raise Invalid(f"n must be from 1 to {MAX_N}, not {member!r}")
+        members.append(member)
+    if not members:
+        raise Invalid("the range of n is empty")
+    return Lengths.of(members)
+
+
+def _is_source(given: PathLike) -> bool:
+    return isinstance(given, str) and "\n" in given.strip()
+
+
+def _only(kind: str, declared: list[T]) -> T:
+    if len(declared) != 1:
+        raise Invalid(f"the text must declare exactly one {kind}, not {len(declared)}")
+    return declared[0]
+
+
+def check(
+    strategy: PathLike | NamedStrategy,
+    n: N | None = None,
+    *,
+    game: Game | PathLike | None = None,
+    goal: str | None = None,
+    seat: str | None = None,
+    where: str | None = None,
+    engine: str | None = None,
+    method: str | None = None,
+    depth: int | None = None,
+    certificate: PathLike | None = None,
+    timeout: float | None = None,
+) -> Result:
+    """Checks a strategy (a library name, a file, or source text of several lines) against every reply.
+
+    `n` is a number, a range, or text such as "1..16" or "all". A game of fixed size needs none.
+    """
+    named = as_strategy(strategy)
+    played = named.game if game is None else as_game(game)
+    if n is None and played.size is None:
+        raise Invalid("say which n to check, such as 1..16 or all")
+    lengths = ALL_N if n is None else as_lengths(n)
+    claim = strategy_claim(
+        named, played, lengths, goal, seat, read_condition(where) if where else None, depth
+    )
+    path = None if certificate is None else require_writable(certificate)
+    return prove_all(
+        [strategy_theorem(named, claim, engine, method)], Effort(cross_check_cells=0), timeout, lambda _: path
+    )[0]
+
+
+def _report(
+    title: str,
+    module: Module,
+    only: Sequence[str],
+    out: PathLike | None,
+    timeout: float | None,
+    progress: Progress | None,
+) -> Report:
+    theorems = theorems_of(module)
+    by_id = {theorem.id: theorem for theorem in theorems}
+    for wanted in only:
+        if wanted.replace("_", "-") not in by_id:
+            raise Invalid(f"there is no claim '{wanted}'{suggestion(wanted, by_id)}")
+    chosen = [by_id[wanted.replace("_", "-")] for wanted in only] or theorems
+
+    def certificate_of(theorem: Theorem) -> Path | None:
+        return None if out is None else Path(out, "certificates", theorem.id + ".cert")
+
+    if path := certificate_of(chosen[0]):
+        require_writable(path)
+    return Report(
+        title, tuple(prove_all(chosen, Effort(), timeout, certificate_of, progress or (lambda *_: None)))
+    )
+
+
+def prove(
+    source: PathLike,
+    *,
+    only: Sequence[str] = (),
+    out: PathLike | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Checks the claims of a proof file, or of source text of several lines, and the lemmas they use.
+
+    `only` selects claims by id. `out` is a folder for certificates and report.html.
+    """
+    module = Module(str(source)) if _is_source(source) else load(Path(source))
+    return _report(Path(module.source.file).name, module, only, out, timeout, progress)
+
+
+def paper(
+    *,
+    only: Sequence[str] = (),
+    out: PathLike | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Checks every result of the paper, as `prove` does."""
+    return _report('The paper "SOS"', library_module(index()["file"]["paper"]), only, out, timeout, progress)
+
+
+def _first(
+    boards: Callable[[], Iterator[tuple[int, str]]], limit: int, count: bool
+) -> Iterator[tuple[int, str] | int]:
+    """The boards up to the limit, and then their number if it is known."""
+    total = 0
+    for total, board in enumerate(boards(), 1):
+        if total <= limit:
+            yield board
+        elif not count:
+            return
+    yield total
+
+
+def find(
+    game: Game | PathLike,
+    n: N | None = None,
+    where: str = "true",
+    *,
+    reached_by: PathLike | NamedStrategy | None = None,
+    seat: str | None = None,
+    value: str | None = None,
+    limit: int = 20,
+    count: bool = False,
+    timeout: float | None = None,
+) -> Found:
+    """Up to `limit` boards that meet a formula; with `count`, it goes on to count them all."""
+    played = as_game(game)
+    lengths = played.lengths & (ALL_N if n is None else as_lengths(n))
+    if not lengths or limit < 0:
+        raise Invalid(
+            f"{played} exists only for {played.lengths}" if not lengths else "the limit cannot be negative"
+        )
+    claim = None
+    if reached_by is not None:
+        named = as_strategy(reached_by)
+        claim = strategy_claim(named, played, None, "never-loses", seat, ALL_N)
+    boards = partial(matching_boards, played, lengths, read_formula(where, played, "<where>"), claim, value)
+    items, ended = run_job(partial(_first, boards, limit, count), timeout)
+    total = items.pop() if items and isinstance(items[-1], int) else None
+    return Found(tuple(items), total, ended.stopped or "")
+
+
+def explain(
+    strategy: PathLike | NamedStrategy,
+    moves: str = "",
+    n: int | None = None,
+    *,
+    game: Game | PathLike | None = None,
+    seat: str | None = None,
+) -> Play:
+    """The rule, candidates and memory at each of the strategy's turns in a play such as "S1 O3"."""
+    named, names = as_strategy(strategy), read_moves(moves)
+    played = named.game if game is None else as_game(game)
+    if seat not in (None, "first", "second"):
+        raise Invalid(f"the seat is first or second, not {seat!r}")
+    claim = strategy_claim(named, played, None, None if named.goals else "never-loses", where=ALL_N)
+    if n is None:
+        # The smallest board that has the cells named, has room to go on, and is one the strategy is meant for.
+        needed = max(
+            [len(names) + 1, 5, *(int(name.strip("SO()").split(",")[-1]) for name in names if name != "pass")]
+        )
+        meant = (size for goal in named.goals for size in range(needed, needed + 20) if size in goal.lengths)
+        n = played.size or next(meant, needed)
+    (size,) = as_lengths(int(n))
+    return explained(claim, named, size, names, seat)

@@ -1,0 +1,51 @@
+"""sosproof prove"""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from sosproof import api
+from sosproof.report.text import report_text, terminal_width
+from sosproof.results import UNKNOWN, Report, Result
+
+from .options import add_timeout, print_json, progress
+
+EXAMPLE = "sosproof prove my_proof.sos --out results"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a proof file")
+    add_report_arguments(parser)
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="DIR", help="write DIR/certificates/ and DIR/report.html")
+    parser.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="check this claim and its lemmas; may be repeated",
+    )
+    add_timeout(parser)
+
+
+def _announce(result: Result, done: int, total: int) -> None:
+    progress(f"[{done}/{total}] {result.id}: {result.verdict}")
+
+
+def run_report(args: argparse.Namespace, prove: Callable[..., Report]) -> int:
+    report = prove(only=args.only, out=args.out, timeout=args.timeout, progress=_announce)
+    if args.json:
+        print_json(report.to_json())
+    else:
+        print(report_text(report, terminal_width()))
+        if args.out:
+            print(f"Wrote {Path(args.out, 'report.html')} and {Path(args.out, 'certificates')}")
+    surprises = {result.verdict for result in report.claims if not result.as_expected}
+    return 0 if not surprises else 3 if surprises == {UNKNOWN} else 1
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_report(args, partial(api.prove, Path(args.file)))

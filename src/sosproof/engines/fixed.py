@@ -1,0 +1,34 @@
+"""Checks one claim at one n after another, on any of the three engines for a fixed n."""
+
+from __future__ import annotations
+
+from sosproof.kernel.logic.claims import Fact, FormulaClaim, Plays
+from sosproof.kernel.logic.exhaustive import Trace, search
+from sosproof.kernel.logic.problems import Problem
+from sosproof.kernel.logic.turns import Boards, Hints
+
+from .findings import Finding
+from .questions import decide
+
+SAT, SMT, EXPLICIT = "sat", "smt", "explicit"
+
+
+class FixedCheck:
+    def __init__(self, claim: FormulaClaim, hints: Hints) -> None:
+        self.claim, self.hints, self.trace = claim, hints, Trace()
+        self._formulas: Boards | None = None
+
+    def at(self, n: int, engine: str, induction: bool = False) -> Finding:
+        if engine == EXPLICIT or not isinstance(self.claim, Plays | Fact):
+            return search(self.claim, n, self.trace)
+        # Formulas that do not depend on n are translated once.
+        if self._formulas is None or self._formulas.lowering.n is not None:
+            self._formulas = Problem.of(self.claim, n, self.hints, induction).formulas
+        problem = Problem(self._formulas, self.claim, n, self.hints, induction)
+        if engine == SAT:
+            from .sat import SatSolver
+
+            return decide(problem, SatSolver)
+        from .smt import SmtSolver
+
+        return decide(problem, SmtSolver)

@@ -1,0 +1,109 @@
+"""Puts a problem's questions to a solver, and reads a play out of a yes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import replace
+from typing import Protocol
+
+from sosproof.kernel.logic.circuit import FALSE, TRUE, Circuit
+from sosproof.kernel.logic.claims import Plays
+from sosproof.kernel.logic.exhaustive import bound_reached
+from sosproof.kernel.logic.nodes import LAST
+from sosproof.kernel.logic.problems import REFUTED, UNDECIDED, Line, Problem, Question, Run
+from sosproof.kernel.logic.referee import Witness
+
+from .findings import BrokenInduction, Finding
+
+
+class Solver(Protocol):
+    """Answers questions about one circuit. It raises OutOfReach if it cannot tell."""
+
+    def assume(self, literal: int) -> None: ...
+
+    def possible(self, literal: int) -> bool: ...
+
+    def true_gates(self) -> set[int]:
+        """Those that the last yes makes true."""
+
+    def close(self) -> None: ...
+
+
+def _first_yes(line: Line, solver: Solver, shorter_than: int | None) -> tuple[Question, set[int]] | None:
+    for question in line:
+        if shorter_than is not None and len(question.run.moves) >= shorter_than:
+            break
+        if question.assumed != TRUE:
+            solver.assume(question.assumed)
+        if question.failure != FALSE:
+            if solver.possible(question.failure):
+                return question, solver.true_gates()
+            solver.assume(-question.failure)
+    return None
+
+
+def decide(problem: Problem, solver_for: Callable[[Circuit], Solver]) -> Finding:
+    """The shortest refutation, or else a failed induction, or None if the claim holds."""
+    witness, broken, undecided = None, None, False
+    for line in problem.lines():
+        with closing(solver_for(problem.circuit)) as solver:
+            found = _first_yes(line, solver, witness and len(witness.moves))
+        if found is None:
+            continue
+        question, true = found
+        model = _Model(problem, question.run, true)
+        if question.meaning == REFUTED:
+            witness = model.witness()
+        elif question.meaning == UNDECIDED:
+            undecided = True
+        else:
+            broken = broken or model.broken()
+    if undecided and not witness and isinstance(problem.claim, Plays):
+        raise bound_reached(problem.claim)
+    return witness or broken
+
+
+class _Model:
+    def __init__(self, problem: Problem, run: Run, true: set[int]) -> None:
+        self.problem, self.run, self.true = problem, run, true | {TRUE}
+
+    def _holds(self, literal: int) -> bool:
+        return (abs(literal) in self.true) == (literal > 0)
+
+    def _cell(self, literals: Iterable[int]) -> int | None:
+        return next((cell for cell, literal in enumerate(literals) if self._holds(literal)), None)
+
+    def _position(self, from_start: bool) -> Witness:
+        problem, run = self.problem, self.run
+        if from_start:
+            return Witness(problem.n, goal=run.goal)
+        word = "".join(
+            "S" if self._holds(s) else "O" if self._holds(o) else "E"
+            for s, o in zip(run.start.s, run.start.o)
+        )
+        board = "/".join(word[row :: problem.stride] for row in range(problem.stride))
+        return Witness(problem.n, (), run.goal, board, run.turn % 2, self._cell(run.start.state[LAST]))
+
+    def _from_start(self) -> bool:
+        claim = self.problem.claim
+        return isinstance(claim, Plays) and claim.start is None and not self.run.from_invariant
+
+    def witness(self) -> Witness:
+        names = []
+        for cells, is_s in self.run.moves:
+            cell = self._cell(cells)
+            column, row = divmod(cell or 0, self.problem.stride)
+            place = (
+                f"({row + 1},{column + 1})" if self.problem.claim.game.board == "grid" else str(column + 1)
+            )
+            names.append("pass" if cell is None else "OS"[self._holds(is_s)] + place)
+        return replace(self._position(self._from_start()), moves=tuple(names))
+
+    def broken(self) -> BrokenInduction:
+        claim = self.problem.claim
+        names = claim.strategy.memory if isinstance(claim, Plays) else ()
+        memory = tuple(self._cell(self.run.start.state["@" + name]) for name in names)
+        return BrokenInduction(
+            self._position(self._from_start()), memory if self.run.from_invariant else None
+        )
