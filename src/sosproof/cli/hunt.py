@@ -1,0 +1,172 @@
+"""sosproof hunt: test a conjecture over a family of games."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from sosproof.cli import options
+from sosproof.files import require_writable, write_atomically
+from sosproof.hunt.results import Hunt, Progress
+from sosproof.hunt.running import run_hunt
+from sosproof.kernel.core.errors import require
+from sosproof.prover.strategy_check import GOALS, SEATS
+from sosproof.results import HOLDS, REFUTED, UNKNOWN
+
+EXAMPLE = """sosproof hunt --letters 2..3 --misere --n 9..16
+  sosproof hunt --letters 4 --count 2 --n 1..16 --out pairs --certify 3
+  sosproof hunt "first for odd n >= 7, draw otherwise" --target SOS --n 1..20
+  sosproof hunt --strategy rightmost_s --letters 3..4 --n 1..10"""
+_SIGNS = {"first": "1", "second": "2", "draw": "D", HOLDS: "+", REFUTED: "x", UNKNOWN: "?"}
+_LEGEND = {"first": "first player wins", "second": "second player wins"}
+_EXPORTS = "hunt.csv", "hunt.json", "hunt.html"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    claim = parser.add_argument_group("the conjecture")
+    claim.add_argument(
+        "conjecture",
+        nargs="?",
+        metavar="CONJECTURE",
+        help="such as 'first need not lose' or 'first for odd n >= 7, draw otherwise' (default: draw)",
+    )
+    claim.add_argument(
+        "--strategy", metavar="STRATEGY", help="test this strategy instead: a name, FILE, or FILE:NAME"
+    )
+    claim.add_argument("--goal", choices=GOALS, help="default: the strategy's own")
+    claim.add_argument("--seat", choices=SEATS, help="default: the strategy's own")
+
+    games = parser.add_argument_group("the games")
+    games.add_argument("--n", required=True, metavar="N", help="board lengths, such as 1..16")
+    games.add_argument("--letters", metavar="RANGE", help="the length of a target, such as 4 or 2..5")
+    games.add_argument("--count", metavar="RANGE", help="the number of targets in a game (default: 1)")
+    games.add_argument("--containing", metavar="WORD", help="only targets that contain this word")
+    games.add_argument(
+        "--target", action="append", metavar="WORD", help="one game's targets instead; may be repeated"
+    )
+    games.add_argument(
+        "--board", action="append", help="line (default), ring or 2xn; or several, as in line,ring"
+    )
+    play = games.add_mutually_exclusive_group()
+    play.add_argument("--play", action="append", help="normal (default), misere, or normal,misere")
+    play.add_argument("--misere", action="store_true", help="the same as --play misere")
+
+    output = parser.add_argument_group("the results")
+    output.add_argument(
+        "--table", action="store_true", help="go on past counterexamples, and show every outcome"
+    )
+    output.add_argument(
+        "--out", metavar="DIR", help=f"write hunt.sqlite, {', '.join(_EXPORTS)} and certificates/"
+    )
+    output.add_argument("--database", metavar="FILE", help="resume from this file (default: DIR/hunt.sqlite)")
+    output.add_argument(
+        "--certify", type=int, metavar="K", help="certify only the K smallest counterexamples"
+    )
+
+    work = parser.add_argument_group("the work")
+    work.add_argument("--jobs", type=int, metavar="J", help="processes to use (default: one for each core)")
+    work.add_argument("--scheduler", metavar="ADDRESS", help="run on a dask cluster that you trust")
+    work.add_argument(
+        "--board-timeout",
+        type=options._seconds,
+        metavar="SECONDS",
+        help="the most for one board or certificate",
+    )
+    options.add_timeout(parser)
+
+
+class _ProgressLines:
+    """News at once, and the count now and then."""
+
+    def __init__(self) -> None:
+        self._pause, self._last = 1 if sys.stderr.isatty() else 10, time.monotonic()
+        self._begun = False
+
+    def __call__(self, progress: Progress) -> None:
+        searched = progress.done == progress.total
+        if progress.note or searched or not self._begun or time.monotonic() - self._last >= self._pause:
+            count = f"{progress.done}/{progress.total} boards, {_some(progress.refuted, 'counterexample')}"
+            options.progress(f"hunt: {count}" + f"; {progress.note}" * bool(progress.note))
+            self._begun, self._last = True, time.monotonic()
+
+
+def run(args: argparse.Namespace) -> int:
+    out = None if args.out is None else Path(args.out)
+    database = out and out / "hunt.sqlite" if args.database is None else Path(args.database)
+    for path in (out / name for name in _EXPORTS) if out else ():
+        require(
+            database and path.resolve() != database.resolve(), f"--out would overwrite the database {path}"
+        )
+        require_writable(path)
+    same = "n letters count containing board strategy goal seat table certify jobs scheduler"
+    hunt = run_hunt(
+        args.conjecture,
+        targets=args.target,
+        play="misere" if args.misere else args.play,
+        database=database,
+        board_timeout=args.board_timeout,
+        timeout=args.timeout,
+        certificates=out and out / "certificates",
+        progress=_ProgressLines(),
+        **{name: getattr(args, name) for name in same.split()},
+    )
+    if out:
+        _export(hunt, out)
+    if args.json:
+        options.print_json(hunt.to_json())
+    else:
+        _print_result(hunt, args.table)
+        if out:
+            print(f"Wrote {', '.join(_EXPORTS)} in {out}")
+    return options.EXIT_CODES[hunt.verdict]
+
+
+def _export(hunt: Hunt, out: Path) -> None:
+    write_atomically(out / "hunt.csv", hunt.to_csv())
+    write_atomically(out / "hunt.json", json.dumps(hunt.to_json(), indent=2) + "\n")
+
+
+def _some(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def _print_result(hunt: Hunt, with_table: bool) -> None:
+    if with_table:
+        _print_table(hunt)
+    options.print_wrapped(f"Conjecture: {hunt.statement}.")
+    if hunt.counterexamples:
+        print("Counterexamples, smallest first:")
+    for found in hunt.counterexamples:
+        options.print_wrapped(
+            found.statement + " (a smaller n is unknown)" * (not found.smallest) + ".", "  "
+        )
+        if found.certificate:
+            print(f"    certificate: {found.certificate}")
+        elif found.uncertified:
+            options.print_wrapped(f"no certificate: {found.uncertified}", "    ")
+    unknown = Counter(board.reason for row in hunt.table for board in row.boards if board.verdict == UNKNOWN)
+    for reason, boards in unknown.items():
+        options.print_wrapped(f"Unknown on {_some(boards, 'board')}: {reason}.")
+    games = _some(len(hunt.table), "game")
+    copies = f" (symmetric copies skipped: {hunt.symmetric_copies})" * bool(hunt.symmetric_copies)
+    endings = {
+        HOLDS: f"holds for {hunt.scope} in {games}{copies}. No other n was tried.",
+        REFUTED: f"refuted by {len(hunt.counterexamples)} of {games}{copies}.",
+        UNKNOWN: f"unknown. No counterexample in {games}{copies}; fully searched: {hunt.scope}.",
+    }
+    options.print_wrapped(f"Verdict: {endings[hunt.verdict]}")
+
+
+def _print_table(hunt: Hunt) -> None:
+    margin, cell = max(len(str(row.game)) for row in hunt.table), len(str(hunt.lengths[-1])) + 1
+    print(f"{'n':>{margin}}" + "".join(f"{n:>{cell}}" for n in hunt.lengths))
+    for row in hunt.table:
+        print(f"{row.game!s:{margin}}" + "".join(f"{_SIGNS[board.outcome]:>{cell}}" for board in row.boards))
+    seen = {board.outcome for row in hunt.table for board in row.boards}
+    print(
+        "; ".join(f"{sign} {_LEGEND.get(word, word)}" for word, sign in _SIGNS.items() if word in seen) + "\n"
+    )

@@ -1,0 +1,131 @@
+"""A whole hunt, from its settings to its result."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from sosproof.errors import Invalid, OutOfReach
+from sosproof.hunt.agenda import Agenda, Plan
+from sosproof.hunt.certifying import CertificateFolder
+from sosproof.hunt.cluster import connect, work_on_cluster
+from sosproof.hunt.conjectures import Conjecture, about_strategy, about_values
+from sosproof.hunt.database import Database
+from sosproof.hunt.family import Choices, Span, labels, read_family
+from sosproof.hunt.local import work_locally
+from sosproof.hunt.results import Hunt, Progress
+from sosproof.hunt.summary import summarised
+from sosproof.hunt.tasks import Performer
+from sosproof.kernel.core.errors import require
+from sosproof.kernel.core.lengths import Lengths
+from sosproof.language.library import find_strategy
+from sosproof.language.model import NamedStrategy
+from sosproof.notation import read_lengths
+from sosproof.workers import cores
+
+PathLike = str | os.PathLike[str]
+MAX_BOARDS = 2_000_000
+MAX_JOBS = 256
+
+
+def run_hunt(
+    conjecture: str | None = None,
+    *,
+    n: int | str | Iterable[int],
+    letters: Span | None = None,
+    count: Span | None = None,
+    containing: str | None = None,
+    targets: Choices | None = None,
+    play: Choices | None = None,
+    board: Choices | None = None,
+    strategy: NamedStrategy | PathLike | None = None,
+    goal: str | None = None,
+    seat: str | None = None,
+    table: bool = False,
+    database: PathLike | None = None,
+    certificates: PathLike | None = None,
+    certify: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    board_timeout: float | None = None,
+    timeout: float | None = None,
+    progress: Callable[[Progress], object] = lambda progress: None,
+) -> Hunt:
+    """Tests a conjecture about values ("draw" by default), or else a strategy, on each game of a family.
+
+    The games have `count` targets of so many `letters`, or just the `targets` given. A game is dropped at
+    its first counterexample unless `table` is set. A hunt resumes from its `database`. `certificates` is
+    a folder, for the `certify` smallest counterexamples (by default, for all).
+    """
+    require(jobs is None or 1 <= jobs <= MAX_JOBS, f"the number of jobs must be from 1 to {MAX_JOBS}")
+    require(jobs is None or scheduler is None, "give either --jobs or --scheduler, not both")
+    require(certify is None or certify >= 0, "the number of certificates cannot be negative")
+    require(certify is None or certificates is not None, "--certify needs --out, a folder to write to")
+    for seconds in timeout, board_timeout:
+        require(
+            seconds is None or 0 < seconds < math.inf, "a time limit must be a positive number of seconds"
+        )
+    require(strategy is None or conjecture is None, "give either a conjecture or --strategy, not both")
+    require(strategy is not None or (goal, seat) == (None, None), "--goal and --seat go with --strategy")
+    named = strategy if isinstance(strategy, NamedStrategy | None) else find_strategy(os.fspath(strategy))
+    own_board, own_play, _ = labels(named.game) if named else ("line", "normal", "")
+    family = read_family(
+        letters,
+        count,
+        containing,
+        targets,
+        own_play if play is None else play,
+        own_board if board is None else board,
+    )
+    games, copies = family.games(skip_symmetric=named is None)
+    tested: Conjecture
+    if named:
+        tested = about_strategy(named, games[0], goal, seat)
+        for game in {game.board: game for game in games}.values():
+            tested.claim(game)  # refuses a strategy that makes no sense on this board
+    else:
+        tested = about_values("draw" if conjecture is None else conjecture)
+    asked = _lengths(n)
+    lengths = list(asked & tested.lengths)
+    require(lengths, f"the conjecture is about {tested.lengths}, not {asked}")
+    require(
+        len(games) * len(lengths) <= MAX_BOARDS, f"the hunt has more than {MAX_BOARDS:,} boards; narrow it"
+    )
+    plan = Plan(tested, games, lengths, table, board_timeout, certify)
+    with ExitStack() as stack:
+        client = None if scheduler is None else stack.enter_context(connect(scheduler, timeout))
+        store = stack.enter_context(closing(Database(database, family.settings() | tested.settings())))
+        folder = None if certificates is None else CertificateFolder(Path(certificates), store)
+        agenda = Agenda(plan, store, folder, progress)
+        agenda.report(f"resumed; boards already searched: {agenda.resumed}" if agenda.resumed else None)
+        stopped = _work(agenda, client, jobs or cores(), timeout)
+        return summarised(agenda, f"For {asked}, with {family}, {tested.words(asked)}", copies, stopped)
+
+
+def _lengths(n: int | str | Iterable[int]) -> Lengths:
+    asked = n if isinstance(n, Lengths) else read_lengths(_spelled(n))
+    if not asked.finite:
+        raise Invalid("a hunt takes finitely many n; 'sosproof discover' looks for a proof for all n")
+    return asked
+
+
+def _spelled(n: int | str | Iterable[int]) -> str:
+    if isinstance(n, range) and n.step == 1:
+        return f"{n.start}..{n.stop - 1}"
+    return str(n) if isinstance(n, int | str) else ",".join(map(str, n))
+
+
+def _work(agenda: Agenda, client: object, jobs: int, timeout: float | None) -> str | None:
+    """Why work is left, if any is."""
+    performer = Performer(agenda.plan.conjecture, agenda.plan.time_limit)
+    try:
+        if client is None:
+            in_time = work_locally(agenda, performer, jobs, timeout)
+        else:
+            in_time = work_on_cluster(agenda, performer, client, timeout, agenda.report)
+    except OutOfReach as limit:
+        return str(limit)
+    return None if in_time else f"the hunt timed out after {timeout:g} s"
