@@ -1,0 +1,107 @@
+"""sosproof discover: the outcome of a game for every n, from its rules alone."""
+
+from __future__ import annotations
+
+import argparse
+from itertools import groupby
+from typing import Any
+
+from sosproof.certificates import write_certificate
+from sosproof.cli import options
+from sosproof.discovery.aims import BLOCKS
+from sosproof.discovery.discovering import Discovery, discover, discover_blocking
+from sosproof.discovery.ledger import Step
+from sosproof.discovery.script import script
+from sosproof.errors import OutOfReach
+from sosproof.files import require_writable, write_atomically
+from sosproof.kernel.core.claims import OUTCOME_WORDS, Outcomes
+from sosproof.kernel.core.lengths import Lengths
+
+EXAMPLE = "sosproof discover --target SOOS --out soos.sos\n  sosproof discover --target SSOS --blocking"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument(
+        "--blocking", action="store_true", help="look for a way to keep the targets off the board altogether"
+    )
+    parser.add_argument("--certificate", metavar="FILE", help="write the proof for 'sosproof verify'")
+    parser.add_argument(
+        "--out", metavar="FILE.sos", help="write the strategies and proof for 'sosproof prove'"
+    )
+    options.add_timeout(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    game = options.chosen_game(args)
+    for path in filter(None, (args.certificate, args.out)):
+        require_writable(path)
+
+    def report(step: Step) -> None:
+        if step.invariant:
+            options.progress(f"proved: {_bound(step.claim)}")
+
+    found = discover_blocking(game, args.timeout) if args.blocking else discover(game, args.timeout, report)
+    if not args.json:
+        _print(found)
+    written = _write(found, args)
+    if args.json:
+        options.print_json(_as_json(found) | written)
+    else:
+        for path in written.values():
+            print(f"Wrote {path}")
+    return options.EXIT_CODES[found.verdict]
+
+
+def _write(found: Discovery, args: argparse.Namespace) -> dict[str, str]:
+    written = {}
+    if found.proof and args.certificate:
+        write_certificate(found.proof, args.certificate)
+        written["certificate"] = args.certificate
+    elif args.certificate:
+        options.progress("sosproof: no certificate was written: nothing was proved")
+    if args.out:
+        try:
+            write_atomically(args.out, script(found))
+            written["out"] = args.out
+        except OutOfReach as reason:
+            options.progress(f"sosproof: {args.out} was not written: {reason}")
+    return written
+
+
+def _bound(claim: Outcomes) -> str:
+    return "; ".join(f"{OUTCOME_WORDS[case.outcomes]} for {case.lengths}" for case in claim.cases)
+
+
+def _method(step: Step) -> str:
+    if step.invariant is None:
+        return "Lemma 6" if step.after else "search"
+    aim = step.invariant.aim
+    return f"blocking {aim.game.targets[0]}, " * (aim.goal == BLOCKS) + f"keeping to: {step.invariant}"
+
+
+def _print(found: Discovery) -> None:
+    options.print_wrapped(f"{found.verdict}: {found.statement}.")
+    if found.blocking:
+        options.print_wrapped(f"by keeping to: {found.blocking}", "  ")
+    searched = Lengths.of(n for step in found.steps if _method(step) == "search" for n in step.claim.lengths)
+    for step in found.steps:
+        if _method(step) != "search":
+            options.print_wrapped(f"{_bound(step.claim)}, by {_method(step)}", "  ")
+    if searched:
+        options.print_wrapped(f"{searched} by search", "  ")
+    if found.open:
+        options.print_wrapped(f"Open for {found.open}: {found.reason}.")
+    for value, group in groupby(sorted(found.searched, key=lambda pair: pair[1]), lambda pair: pair[1]):
+        lengths = Lengths.of(n for n, _ in group)
+        options.print_wrapped(
+            f"{OUTCOME_WORDS[value,]} for {lengths}, by search, without a certificate", "  "
+        )
+
+
+def _as_json(found: Discovery) -> dict[str, Any]:
+    data: dict[str, Any] = {"verdict": found.verdict, "scope": found.scope, "statement": found.statement}
+    if found.open:
+        searched = [{"n": n, "outcome": value} for n, value in found.searched]
+        data |= {"reason": found.reason, "open": str(found.open), "searched": searched}
+    return data

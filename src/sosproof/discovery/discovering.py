@@ -1,0 +1,128 @@
+"""The `discover` command's work: runs the methods within a time limit, and sums up what they proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
+
+from sosproof.discovery.ledger import Invariant, Step, checked, needed, settled
+from sosproof.errors import InternalError, Invalid, OutOfReach
+from sosproof.kernel.core.claims import Outcomes, Proof
+from sosproof.kernel.core.game import SECOND, Game
+from sosproof.kernel.core.lengths import ALL_N, NO_N, Lengths
+from sosproof.kernel.core.rules import Rules
+from sosproof.kernel.core.theorems import check_cases
+from sosproof.search.compose import combined
+from sosproof.search.values import outcome
+from sosproof.workers import Ended, Workers, run_job
+
+SEARCHED_CELLS = 16  # exact values are searched this far where no proof was found
+_SEARCHED_RESTRICTED_CELLS = 9
+Values = tuple[tuple[int, str], ...]
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """`statement` is what `proof` shows, and the kernel has accepted it. `open` holds the n that it leaves
+    unsettled; `searched` has exact values for some of those, which have no certificate."""
+
+    game: Game
+    open: Lengths
+    statement: str
+    proof: Proof | None = None
+    steps: tuple[Step, ...] = ()
+    searched: Values = ()
+    reason: str | None = None  # why some n are open
+    blocking: Invariant | None = None  # what `discover_blocking` found
+
+    @property
+    def verdict(self) -> str:
+        return "unknown" if self.open else "holds"
+
+    @property
+    def scope(self) -> str:
+        return str(self.game.lengths - self.open)
+
+    def __str__(self) -> str:
+        return self.statement
+
+
+def discover(
+    game: Game, timeout: float | None = None, on_step: Callable[[Step], object] = lambda step: None
+) -> Discovery:
+    """Finds and proves the outcome for every n. `on_step` hears of each part as it is proved."""
+    steps: list[Step] = []
+    values: list[tuple[int, str]] = []
+    reason = "no proof was found"
+    with Workers(timeout) as workers:
+        workers.submit(None, partial(_findings, game))
+        for _, event in workers.events():
+            if isinstance(event, Ended):
+                reason = event.stopped or reason
+            elif isinstance(event, Step):
+                # A step that came through the pipe holds a copy of the step before it.
+                steps.append(replace(event, after=event.after and steps[-1]))
+                on_step(steps[-1])
+            else:
+                values.append(event)
+    return _summed_up(game, needed(steps), tuple(values), reason)
+
+
+def discover_blocking(game: Game, timeout: float | None = None) -> Discovery:
+    """Finds an invariant by which the second player keeps every target off the board, for every n."""
+    if not (game.plain and game.directions == ("rows",) and game.size is None):
+        raise Invalid("blocking needs an empty board of any length, free moves, and targets read along rows")
+    found, ended = run_job(partial(_blocking, game), timeout)
+    if not found:
+        reason = ended.stopped or "no blocking invariant was found"
+        return Discovery(game, ALL_N, f"Nothing is proved about blocking in {game}", reason=reason)
+    invariant, proof = found[0]
+    return Discovery(game, NO_N, str(proof.claim), proof, blocking=invariant)
+
+
+def searched_values(game: Game, lengths: Lengths) -> Iterator[tuple[int, str]]:
+    cells = SEARCHED_CELLS if game.legal is None else _SEARCHED_RESTRICTED_CELLS
+    for n in takewhile(lambda n: n * game.rows <= cells, lengths):
+        yield n, outcome(game, n)
+
+
+def _findings(game: Game) -> Iterator[Step | tuple[int, str]]:
+    from sosproof.discovery.methods import EFFORTS, Methods  # Numba takes a second to start
+
+    if game.grows:
+        raise OutOfReach("a growing board never fills; 'sosproof solve --depth' looks for a win")
+    methods = Methods(game)
+    yield from methods.simple_steps()
+    yield from methods.further_steps(EFFORTS[0])
+    yield from searched_values(game, methods.ledger.open)
+    for effort in EFFORTS[1:]:
+        yield from methods.further_steps(effort)
+
+
+def _blocking(game: Game) -> Iterator[tuple[Invariant, Proof]]:
+    from sosproof.discovery.invariants import SHAPES, WIDER_SHAPES, learn_blocking
+
+    if invariant := learn_blocking(game, SHAPES + WIDER_SHAPES):
+        yield invariant, checked(invariant.proof(SECOND, ALL_N))
+
+
+def _summed_up(game: Game, steps: tuple[Step, ...], values: Values, reason: str) -> Discovery:
+    if not steps:
+        return Discovery(
+            game, game.lengths, f"Nothing is proved about {game}", searched=values, reason=reason
+        )
+    try:
+        proof = combined(step.proof for step in steps)
+        check_cases(proof, Rules)  # the premises have been checked already
+    except Invalid as error:
+        raise InternalError(f"the steps found for {game} do not fit together: {error}") from error
+    for n, value in values:
+        if isinstance(proof.claim, Outcomes) and n not in proof.claim.allowing(value):
+            raise InternalError(
+                f"search gives the value '{value}' at n = {n}, but a proof says: {proof.claim}"
+            )
+    unsettled = game.lengths - settled(steps)
+    values = tuple((n, value) for n, value in values if n in unsettled)
+    return Discovery(game, unsettled, str(proof.claim), proof, steps, values, reason if unsettled else None)

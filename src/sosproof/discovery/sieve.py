@@ -1,0 +1,107 @@
+"""Learns, with a SAT solver, which features a closed set of boards must avoid.
+
+There is one variable for each feature. A leak from board x by a move to y adds the clause "x has an
+excluded feature, or some reply to y has none".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import count
+from typing import Any, Protocol
+
+from pysat.solvers import Solver
+
+from sosproof.discovery.aims import Aim
+from sosproof.discovery.boards import after_a_move, both, has
+from sosproof.discovery.leaks import leaks
+from sosproof.kernel.core.lengths import Lengths
+from sosproof.kernel.core.words import Words
+
+_LEAKS_PER_ROUND = 40
+
+
+class Family(Protocol):
+    @property
+    def keeps_most(self) -> bool:
+        """Whether to exclude any number of lesser features, if that saves one of higher priority."""
+
+    def features(self, board: str) -> Iterable[Any]: ...
+
+    def priority(self, feature: Any, /) -> Any:
+        """A key that sorts first the features that had best stay allowed."""
+
+    def avoiding(self, features: Collection[Any], /) -> Words: ...
+
+
+def sift(
+    aim: Aim, family: Family, base: Words, wanted: Mapping[str, Lengths], rounds: int
+) -> tuple[list[Any], Words] | None:
+    """Features such that the boards of `base` without them are closed, and each player starts there.
+
+    None if there are no such features, or the rounds run out.
+    """
+    possible = aim.fine(base)
+    with Solver(name="glucose4") as solver:
+        clauses = _Clauses(solver, family)
+        excluded: list[Any] | None = []
+        for _ in range(rounds):
+            if excluded is None:
+                break
+            words = both(base, family.avoiding(set(excluded)))
+            missed = [
+                aim.starts(player, next(iter(gap)))
+                for player, lengths in wanted.items()
+                if (gap := lengths - aim.started(player, words))
+            ]
+            for boards in missed:
+                clauses.add(None, (board for board in boards if has(possible, board)))
+            unanswered = [] if missed else leaks(aim, words, _LEAKS_PER_ROUND)
+            if not (missed or unanswered):
+                return excluded, words
+            for board, later in unanswered:
+                replies = [] if has(aim.over, later) else after_a_move(later)
+                clauses.add(board, (reply for reply in replies if has(possible, reply)))
+            excluded = clauses.solve()
+    return None
+
+
+class _Clauses:
+    def __init__(self, solver: Any, family: Family) -> None:
+        self._solver, self._family, self._numbers = solver, family, count(1)
+        self._excluded: dict[Any, int] = {}
+        self._included: dict[str, int] = {}
+
+    def add(self, board: str | None, replies: Iterable[str]) -> None:
+        """If the board is in the set, or there is none, then so is one of the replies."""
+        self._solver.add_clause(
+            [*([] if board is None else self._features(board)), *map(self._board, replies)]
+        )
+
+    def _features(self, board: str) -> list[int]:
+        numbers = self._excluded
+        features = sorted(self._family.features(board))
+        return [numbers.get(f) or numbers.setdefault(f, next(self._numbers)) for f in features]
+
+    def _board(self, board: str) -> int:
+        if board not in self._included:
+            self._included[board] = next(self._numbers)
+            for feature in self._features(board):
+                self._solver.add_clause([-self._included[board], -feature])
+        return self._included[board]
+
+    def solve(self) -> list[Any] | None:
+        """Features to exclude, none of which can be spared."""
+        solver, numbers = self._solver, self._excluded
+        solver.set_phases([-number for number in numbers.values()])
+        if not solver.solve():
+            return None
+        model = solver.get_model()
+        allowed = [] if self._family.keeps_most else [-v for v in numbers.values() if model[v - 1] < 0]
+        for feature in sorted(numbers, key=self._family.priority):
+            number = numbers[feature]
+            if model[number - 1] > 0 and solver.solve([*allowed, -number]):
+                model = solver.get_model()
+            if model[number - 1] < 0:
+                allowed.append(-number)
+        return sorted(feature for feature, number in numbers.items() if model[number - 1] > 0)
