@@ -29,7 +29,7 @@ COMMANDS = {
     "explain": "show a strategy's rule, candidates and memory at each move",
     "play": "play against a strategy, a certificate or the solver",
     "list": "list the library's games, strategies and claims",
-    "export": "write DIMACS, LRAT, SMT-LIB, MONA, DOT or LaTeX",
+    "export": "write DIMACS, LRAT, SMT-LIB, MONA or DOT",
     "bundle": "pack sources, certificates and the kernel for a referee",
 }
 

@@ -1,0 +1,154 @@
+"""sosproof export"""
+
+import argparse
+import os
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+from sosproof.errors import Invalid, OutOfReach
+from sosproof.export.formats import FOR_EVERY_N, FORMATS, File, files, fits
+from sosproof.export.tasks import Task, of_proof, of_theorems
+from sosproof.files import require_writable, write_atomically
+from sosproof.kernel.certificate import SUFFIX, decode
+from sosproof.kernel.command import read
+from sosproof.kernel.core.lengths import ALL_N
+from sosproof.kernel.logic.turns import Hints
+from sosproof.language.library import Module, find_strategy, index, library_module, load, read_condition
+from sosproof.language.source import suggestion
+from sosproof.notation import read_lengths
+from sosproof.prover.runner import theorems_of
+from sosproof.prover.strategy_check import strategy_claim, strategy_theorem
+from sosproof.workers import Ended, Workers
+
+from .check import add_claim_arguments
+from .options import add_timeout, chosen_game, print_json, progress
+
+EXAMPLE = "sosproof export purging --n all --format mona --out purging.mona"
+_STRATEGY_FLAGS = ("game", "target", "board", "misere", "goal", "seat", "where", "depth", "method")
+Found = tuple[list[Task], list[str]]  # and what is missing
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a strategy as for 'check', a proof file, 'paper', or a .cert file"
+    )
+    parser.add_argument("--format", required=True, choices=FORMATS)
+    parser.add_argument(
+        "--out", metavar="PATH", help="a folder, or one file if it has a suffix; default: standard output"
+    )
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="ID", help="this claim and its lemmas; may be repeated"
+    )
+    add_claim_arguments(parser)
+    for action in parser._actions:
+        if action.dest == "method":
+            action.help = "for a fixed n; default: unrolling"
+    add_timeout(parser)
+
+
+def _of_strategy(args: argparse.Namespace) -> Found:
+    named = find_strategy(args.source)
+    game, every_n = chosen_game(args, named.game), args.format in FOR_EVERY_N
+    lengths = ALL_N if args.n is None else read_lengths(args.n)
+    where = read_condition(args.where) if args.where else None
+    claim = strategy_claim(named, game, lengths, args.goal, args.seat, where, args.depth)
+    if every_n and args.method == "unrolling":
+        raise Invalid(f"--format {args.format} writes an induction; --method unrolling is for a fixed n")
+    if not every_n and not claim.lengths.finite:
+        raise Invalid(f"--format {args.format} needs a fixed n, such as --n 9 or --n 1..16")
+    inducts = every_n or args.method == "induction"
+    hints = Hints(tuple(invariant.assertion for invariant in named.invariants if inducts))
+    as_written = Task(named.name, claim, hints, inducts, every_n, invariants=named.invariants)
+    if not every_n:
+        return [as_written], []
+    # The proof may rest on an inferred invariant, and may leave some small boards to SAT.
+    tasks, _ = of_theorems([strategy_theorem(named, claim, "automata")], args.timeout)
+    return [task for task in tasks if task.every_n] or [as_written], []
+
+
+def _of_module(module: Module, args: argparse.Namespace) -> Found:
+    by_id = {theorem.id: theorem for theorem in theorems_of(module)}
+    wanted = [name.replace("_", "-") for name in args.only]
+    for name in wanted:
+        if name not in by_id:
+            raise Invalid(f"there is no claim '{name}'{suggestion(name, by_id)}")
+    return of_theorems([by_id[name] for name in wanted or by_id], args.timeout)
+
+
+def _proof_file(source: str) -> Module | None:
+    if source == "paper" and not os.path.isfile(source):
+        return library_module(index()["file"]["paper"])
+    module = load(source) if os.path.isfile(source) else None
+    return module if module and (module.own.theorems or len(module.own.strategies) != 1) else None
+
+
+def _found(args: argparse.Namespace) -> Found:
+    certificate = args.source.endswith(SUFFIX)
+    module = None if certificate else _proof_file(args.source)
+    if args.only and not module:
+        raise Invalid("--only picks claims of a proof file or of the paper")
+    if not (certificate or module):
+        return _of_strategy(args)
+    for flag in _STRATEGY_FLAGS:
+        if getattr(args, flag):
+            raise Invalid(f"--{flag} is for a strategy; name one of a file as FILE:NAME")
+    lengths = ALL_N if args.n is None else read_lengths(args.n)
+    if lengths.finite and args.format in FOR_EVERY_N:
+        raise Invalid(f"--format {args.format} writes the proofs for all n; leave out --n")
+    if module:
+        tasks, gaps = _of_module(module, args)
+    else:
+        tasks, gaps = list(of_proof(Path(args.source).stem, decode(read(args.source)))), []
+    return [task.at(lengths) for task in tasks if task.claim.lengths & lengths], gaps
+
+
+def _require_some(tasks: list[Task], gaps: list[str], form: str, single: bool) -> None:
+    if not tasks and gaps:
+        raise OutOfReach("; ".join(gaps))
+    if not tasks:
+        needs = (
+            "a proof by automata"
+            if form in FOR_EVERY_N
+            else "a claim about a strategy or boards, at a fixed n"
+        )
+        advice = "" if form in FOR_EVERY_N else " (--n fixes it)"
+        raise Invalid(f"there is nothing to export: --format {form} needs {needs}{advice}")
+    fixed = (task.claim.lengths for task in tasks if form not in FOR_EVERY_N and task.claim.lengths.finite)
+    if single and (len(tasks) > 1 or any(len(list(lengths)) > 1 for lengths in fixed)):
+        raise Invalid("this export has several files; give --out a folder, a name without a suffix")
+
+
+def run(args: argparse.Namespace) -> int:
+    began, out = time.monotonic(), args.out and Path(args.out)
+    single = not out or bool(out.suffix and not out.is_dir() and not args.out.endswith(("/", os.sep)))
+    if args.json and not out:
+        raise Invalid("--json lists the files that were written, so it needs --out")
+    if out and single and os.path.isfile(args.source) and out.exists() and out.samefile(args.source):
+        raise Invalid(f"--out would overwrite {args.source}")
+    if out:
+        require_writable(out if single else out / "probe.part")
+    tasks, gaps = _found(args)
+    tasks, written = [task for task in tasks if fits(task, args.format)], []
+    _require_some(tasks, gaps, args.format, single)
+    with Workers(args.timeout and args.timeout - (time.monotonic() - began)) as workers:
+        workers.submit(None, partial(files, tasks, args.format, single))
+        for _, event in workers.events():
+            if isinstance(event, File) and out:
+                written.append(str(out if single else out / event.name))
+                write_atomically(written[-1], event.text)
+            elif isinstance(event, File):
+                sys.stdout.write(event.text)
+            elif isinstance(event, Ended) and event.stopped:
+                late = event.stopped.startswith("timed out")
+                gaps.append(f"timed out after {args.timeout:g} s" if late else event.stopped)
+            elif isinstance(event, str):
+                gaps.append(event)
+    for gap in gaps:
+        progress(f"sosproof: incomplete: {gap}")
+    if args.json:
+        print_json({"files": written, "missing": gaps})
+    elif written:
+        print(f"Wrote {written[0]}" if len(written) == 1 else f"Wrote {len(written)} files to {out}")
+    return 3 if gaps else 0
