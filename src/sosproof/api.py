@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from sosproof.errors import Invalid
-from sosproof.files import require_writable
+from sosproof.files import require_writable, write_atomically
 from sosproof.kernel.core.game import Game
 from sosproof.kernel.core.lengths import ALL_N, MAX_N, Lengths
 from sosproof.language.library import (
@@ -31,7 +30,8 @@ from sosproof.prover.boards import matching_boards
 from sosproof.prover.explanation import explained
 from sosproof.prover.runner import prove_all, theorems_of
 from sosproof.prover.strategy_check import strategy_claim, strategy_theorem
-from sosproof.results import Play, Report, Result
+from sosproof.report.page import report_page
+from sosproof.results import Found, Play, Report, Result
 from sosproof.workers import run_job
 
 PathLike = str | os.PathLike[str]
@@ -39,15 +39,6 @@ N = int | str | Iterable[int]
 Progress = Callable[[Result, int, int], None]
 T = TypeVar("T")
 _BOARDS = {"line": ("line", 1), "ring": ("ring", 1), "2xn": ("grid", 2)}
-
-
-@dataclass(frozen=True)
-class Found:
-    """The first boards that were found, as (n, board), and how many there are."""
-
-    boards: tuple[tuple[int, str], ...]
-    count: int | None  # None if the search stopped early
-    reason: str = ""  # why it stopped, unless that was the limit asked for
 
 
 def game(*targets: str, board: str = "line", misere: bool = False) -> Game:
@@ -152,9 +143,12 @@ def _report(
 
     if path := certificate_of(chosen[0]):
         require_writable(path)
-    return Report(
-        title, tuple(prove_all(chosen, Effort(), timeout, certificate_of, progress or (lambda *_: None)))
-    )
+    page = None if out is None else require_writable(Path(out, "report.html"))
+    results = prove_all(chosen, Effort(), timeout, certificate_of, progress or (lambda *_: None))
+    report = Report(title, tuple(results))
+    if page:
+        write_atomically(page, report_page(report))
+    return report
 
 
 def prove(
@@ -223,7 +217,7 @@ def find(
     boards = partial(matching_boards, played, lengths, read_formula(where, played, "<where>"), claim, value)
     items, ended = run_job(partial(_first, boards, limit, count), timeout)
     total = items.pop() if items and isinstance(items[-1], int) else None
-    return Found(tuple(items), total, ended.stopped or "")
+    return Found(tuple(items), total, ended.stopped or "", played)
 
 
 def explain(
@@ -241,7 +235,7 @@ def explain(
         raise Invalid(f"the seat is first or second, not {seat!r}")
     claim = strategy_claim(named, played, None, None if named.goals else "never-loses", where=ALL_N)
     if n is None:
-        # The smallest board that has the cells named, has room to go on, and is one the strategy is meant for.
+        # The smallest board that has the cells named, has room to go on, and suits the strategy.
         needed = max(
             [len(names) + 1, 5, *(int(name.strip("SO()").split(",")[-1]) for name in names if name != "pass")]
         )

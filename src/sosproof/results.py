@@ -2,13 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sosproof.display import Displayed
+from sosproof.errors import Invalid
 from sosproof.kernel.core.claims import Proof
 from sosproof.kernel.core.game import Game
+from sosproof.notation import read_board
 
 HOLDS, REFUTED, UNKNOWN = "holds", "refuted", "unknown"
+
+
+@dataclass(frozen=True)
+class Board(Displayed):
+    """A position to draw, such as Board("S..S") or Board("SE/EO"). Marks are (row, column), from 1."""
+
+    cells: str
+    ring: bool = False
+    last: tuple[int, int] | None = None
+    target: tuple[tuple[int, int], ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cells", read_board(self.cells))
+        if self.ring and "/" in self.cells:
+            raise Invalid("a ring has only one row")
+
+    def __repr__(self) -> str:
+        return f"<Board {self.cells.replace('E', '.')}{' (a ring)' * self.ring}>"
 
 
 @dataclass(frozen=True)
@@ -23,6 +46,12 @@ class Step:
     candidates: tuple[str, ...] = ()  # all the moves that the rule allowed
     memory: tuple[tuple[str, str], ...] = ()  # as the rule saw it
 
+    @property
+    def cell(self) -> tuple[int, int] | None:
+        """The move's row and column, from 1. A pass has none."""
+        numbers = [1, *map(int, re.findall("[0-9]+", self.move))]
+        return (numbers[-2], numbers[-1]) if len(numbers) > 1 else None
+
     def to_json(self) -> dict[str, Any]:
         return {
             "move": self.move,
@@ -36,7 +65,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Play:
+class Play(Displayed):
     """A board, the moves made from it, and what they show."""
 
     game: Game
@@ -50,6 +79,16 @@ class Play:
     @property
     def moves(self) -> tuple[str, ...]:
         return tuple(step.move for step in self.steps)
+
+    @property
+    def boards(self) -> tuple[Board, ...]:
+        """The start, and the board after each move."""
+        ring = self.game.board == "ring"
+        *earlier, final = Board(self.start, ring), *(Board(s.board, ring, s.cell) for s in self.steps)
+        return (*earlier, replace(final, target=self.target_cells))
+
+    def __repr__(self) -> str:
+        return f"<Play at n = {self.n}, {' '.join(self.moves) or self.start}: {self.reason}>"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -73,7 +112,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Displayed):
     id: str
     title: str
     statement: str  # what the verdict is about, with its bound if it has one; it may have several lines
@@ -104,6 +143,19 @@ class Result:
         """Only `holds` is true, so that `if check(...)` cannot take unknown for a yes."""
         return self.verdict == HOLDS
 
+    @property
+    def extent(self) -> str:
+        """The scope in words. Where a statement has conditions on n, "all n" alone would overstate it."""
+        if self.verdict == UNKNOWN:
+            return f"checked only for {self.scope}"
+        if self.scope != "all n":
+            return self.scope
+        return self.covered if self.covered.startswith(("all", "n =")) else f"all {self.covered}"
+
+    def __repr__(self) -> str:
+        moves = " ".join(self.counterexample.moves) if self.counterexample else ""
+        return f"<Result {self.id}: {self.verdict} ({self.extent}){f' by {moves}' * bool(moves)}>"
+
     def to_json(self) -> dict[str, Any]:
         plain = [
             "id",
@@ -128,7 +180,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Displayed):
     """The results of one proof file, in its order. `report["theorem-4"]` finds one by its id."""
 
     title: str
@@ -144,5 +196,36 @@ class Report:
         """Whether every verdict is the expected one."""
         return all(result.as_expected for result in self.claims)
 
+    @property
+    def tally(self) -> str:
+        """Such as "3 hold, 1 refuted"."""
+        counts = Counter(result.verdict for result in self.claims)
+        words = {HOLDS: "holds" if counts[HOLDS] == 1 else "hold", REFUTED: REFUTED, UNKNOWN: UNKNOWN}
+        return ", ".join(f"{counts[verdict]} {word}" for verdict, word in words.items() if counts[verdict])
+
+    def __repr__(self) -> str:
+        surprises = sum(not result.as_expected for result in self.claims)
+        return f"<Report {self.title}: {self.tally}{f'; {surprises} not as expected' * bool(surprises)}>"
+
     def to_json(self) -> dict[str, Any]:
         return {"claims": [result.to_json() for result in self.claims]}
+
+
+@dataclass(frozen=True)
+class Found(Displayed):
+    """The first boards that were found, as (n, board), and how many there are."""
+
+    boards: tuple[tuple[int, str], ...]
+    count: int | None  # None if the search stopped early
+    reason: str = ""  # why it stopped, unless that was the limit asked for
+    game: Game | None = field(default=None, compare=False)
+
+    @property
+    def tally(self) -> str:
+        if self.count is not None:
+            return f"{self.count} board{'s' * (self.count != 1)} in all"
+        return f"the count is unknown: {self.reason}" if self.reason else "there are more"
+
+    def __repr__(self) -> str:
+        shown = [board.replace("E", ".") for _, board in self.boards[:5]] + ["etc."] * (len(self.boards) > 5)
+        return f"<Found {' '.join(shown) or 'nothing'}; {self.tally}>"

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from sosproof import api
+from sosproof.files import require_writable, write_atomically
 from sosproof.report.text import report_text, terminal_width
 from sosproof.results import UNKNOWN, Report, Result
 
@@ -21,6 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help="write DIR/certificates/ and DIR/report.html")
+    add_only(parser)
+    add_latex(parser)
+    add_timeout(parser)
+
+
+def add_only(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only",
         action="append",
@@ -28,21 +35,33 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="check this claim and its lemmas; may be repeated",
     )
-    add_timeout(parser)
 
 
-def _announce(result: Result, done: int, total: int) -> None:
+def add_latex(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--latex", metavar="FILE", help="write the results as a LaTeX document")
+
+
+def announce(result: Result, done: int, total: int) -> None:
     progress(f"[{done}/{total}] {result.id}: {result.verdict}")
 
 
 def run_report(args: argparse.Namespace, prove: Callable[..., Report]) -> int:
-    report = prove(only=args.only, out=args.out, timeout=args.timeout, progress=_announce)
+    latex = args.latex and require_writable(args.latex)
+    report = prove(only=args.only, out=args.out, timeout=args.timeout, progress=announce)
+    if latex:
+        write_atomically(latex, report.to_latex(document=True))
     if args.json:
         print_json(report.to_json())
     else:
         print(report_text(report, terminal_width()))
         if args.out:
             print(f"Wrote {Path(args.out, 'report.html')} and {Path(args.out, 'certificates')}")
+        if latex:
+            print(f"Wrote {latex}")
+    return exit_code(report)
+
+
+def exit_code(report: Report) -> int:
     surprises = {result.verdict for result in report.claims if not result.as_expected}
     return 0 if not surprises else 3 if surprises == {UNKNOWN} else 1
 

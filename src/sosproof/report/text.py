@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import shutil
 import textwrap
-from collections import Counter
 
-from sosproof.results import UNKNOWN, Play, Report, Result
+from sosproof.results import Board, Play, Report, Result
+
+from .wording import headline, scope_text, sentence, step_reason, summary, verdict_text
 
 MAX_DRAWN_CELLS = 200
 
@@ -33,20 +34,35 @@ def board_rows(board: str, width: int) -> list[str]:
     return [" ".join(row) for row in rows] if 2 * len(rows[0]) + 20 < width else rows
 
 
+def numbered_board(board: Board, width: int) -> list[str]:
+    """The board under its column numbers, with the last move in [ ] and a completed target in ( )."""
+    rows = board.cells.replace("E", ".").split("/")
+    n, lines = len(rows[0]), list[str]()
+    size = max(len(str(n)) + 1, 3)
+    band = max((width - 18) // size, 1)
+
+    def cell(row: int, column: int) -> str:
+        marks = "()" if (row, column) in board.target else "[]" if (row, column) == board.last else "  "
+        return rows[row - 1][column - 1].join(marks).rjust(size)
+
+    for start in range(1, n + 1, band):
+        columns = range(start, min(start + band, n + 1))
+        lines += [""] * (start > 1) + ["   " + "".join(f"{column} ".rjust(size) for column in columns)]
+        for row in range(1, len(rows) + 1):
+            lines.append(f"{row if len(rows) > 1 else '':>2} " + "".join(cell(row, c) for c in columns))
+    lines[-1] += " -> cell 1" * board.ring
+    return [line.rstrip() for line in lines]
+
+
 def play_lines(play: Play, width: int, indent: str = "  ", details: bool = False) -> list[str]:
     """The play board by board. With `details`, also each rule's other candidates."""
     frames = [("start", play.start, "")]
     for number, step in enumerate(play.steps, 1):
-        why = f"{step.player} player"
-        if step.rule:
-            why = f"{step.rule} ({step.source})" + "".join(
-                f"; {name} = {value}" for name, value in step.memory
-            )
-            why += f"; candidates: {' '.join(step.candidates)}" * details
+        why = step_reason(step) + f"; candidates: {' '.join(step.candidates)}" * bool(details and step.rule)
         frames.append((f"{number}. {step.move}", step.board, why))
     label_width = max(len(label) for label, _, _ in frames) + 2
     board_width = max(len(board_rows(board, width)[0]) for _, board, _ in frames) + 3
-    margin, lines = len(indent) + label_width + board_width, []
+    margin, lines = len(indent) + label_width + board_width, list[str]()
     for label, board, why in frames:
         rows = board_rows(board, width) if len(board) <= MAX_DRAWN_CELLS or not lines else [""]
         beside = margin + 30 <= width
@@ -56,12 +72,7 @@ def play_lines(play: Play, width: int, indent: str = "  ", details: bool = False
             lines.append(f"{indent}{label * (index == 0):{label_width}}{row:{board_width}}{remark}".rstrip())
         lines += [] if beside else wrapped(why, width, indent + "    ")
         lines += [""] * (len(rows) > 1)
-    return lines + wrapped(play.reason[:1].upper() + play.reason[1:] + ".", width, indent)
-
-
-def scope_text(result: Result) -> str:
-    """Where a statement has conditions on n, "all n" alone would overstate it."""
-    return result.covered if result.scope == "all n" else result.scope
+    return lines + wrapped(sentence(play.reason), width, indent)
 
 
 def _explanation(result: Result, width: int) -> list[str]:
@@ -85,18 +96,8 @@ def _explanation(result: Result, width: int) -> list[str]:
 
 
 def result_text(result: Result, width: int) -> str:
-    headline = result.statement.splitlines()[0].replace("the strategy below", "the strategy")
-    scope = scope_text(result)
-    scope = (
-        f"checked only for {scope}"
-        if result.verdict == UNKNOWN
-        else f"all {scope}"
-        if scope != result.scope
-        else scope
-    )
-    lines = wrapped(f"{result.id}: {result.verdict} ({scope})", width) + wrapped(
-        f"Claim: {headline}.", width, "  "
-    )
+    lines = wrapped(f"{result.id}: {result.verdict} ({result.extent})", width)
+    lines += wrapped(f"Claim: {headline(result)}.", width, "  ")
     lines += wrapped(f"Method: {result.method or 'none finished'}, {result.seconds:.1f} s", width, "  ")
     lines += wrapped(f"Checked by {'; '.join(result.checks)}", width, "  ") if result.checks else []
     lines += wrapped(f"Certificate: {result.certificate}", width, "  ") if result.certificate else []
@@ -106,7 +107,7 @@ def result_text(result: Result, width: int) -> str:
 def _table(report: Report, width: int) -> list[str]:
     rows = [("claim", "verdict", "scope", "method", "time")]
     for result in report.claims:
-        verdict = result.verdict + " (!)" * (not result.as_expected)
+        verdict = verdict_text(result)
         rows.append((result.id, verdict, scope_text(result), result.method, f"{result.seconds:.1f} s"))
     sizes = [max(len(row[column]) for row in rows) for column in range(5)]
     room = width - sizes[0] - sizes[1] - sizes[4] - 8
@@ -139,13 +140,4 @@ def report_text(report: Report, width: int) -> str:
         if explanation := _explanation(result, width):
             heading = f"{result.id}: {result.verdict}" + f'. "{result.title}"' * bool(result.title)
             lines += [*wrapped(heading, width), *explanation, ""]
-    counts = Counter(result.verdict for result in report.claims)
-    surprises = [result.id for result in report.claims if not result.as_expected]
-    summary = ", ".join(
-        f"{count} {verdict.replace('holds', 'hold') if count > 1 else verdict}"
-        for verdict, count in counts.items()
-    )
-    ending = (
-        f"Not as expected (!): {', '.join(surprises)}." if surprises else "Every verdict is the expected one."
-    )
-    return "\n".join([*lines, *_table(report, width), "", *wrapped(f"Claims: {summary}. {ending}", width)])
+    return "\n".join([*lines, *_table(report, width), "", *wrapped(summary(report), width)])

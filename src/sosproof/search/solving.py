@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from sosproof.display import Displayed
 from sosproof.errors import InternalError, Invalid, OutOfReach
 from sosproof.kernel.core.claims import OUTCOME_WORDS
 from sosproof.kernel.core.errors import require
@@ -33,7 +34,7 @@ class MoveValue:
 
 
 @dataclass(frozen=True)
-class Value:
+class Value(Displayed):
     """The value at one n, under best play. `reason` says why it, or a move's value, is unknown."""
 
     n: int
@@ -44,9 +45,12 @@ class Value:
     to_move: str | None = None  # None without a position, or if its game is over
     moves: tuple[MoveValue, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<Value: {self.statement}>"
+
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Displayed):
     """It is `complete` if every n has its value and neither time nor room ran out."""
 
     game: Game
@@ -57,6 +61,10 @@ class Solution:
 
     def __str__(self) -> str:
         return "\n".join(result.statement for result in self.results)
+
+    def __repr__(self) -> str:
+        values = (f"{result.position or f'n = {result.n}'}: {result.outcome}" for result in self.results)
+        return f"<Solution of {self.game}; {', '.join(values)}>"
 
 
 def solve(

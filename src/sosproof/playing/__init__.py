@@ -1,0 +1,1 @@
+"""A game between a person and a strategy, a certificate or the solver."""

@@ -1,0 +1,146 @@
+"""What to show of each kind of result, as blocks that a notebook and LaTeX each render in their own way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sosproof.kernel.core.claims import OUTCOME_WORDS
+from sosproof.results import Board, Found, Play, Report, Result
+from sosproof.search.solving import Solution, Value
+
+from .wording import (
+    LONGEST_HEADLINE,
+    headline,
+    move_labels,
+    remarks,
+    sentence,
+    shown_play,
+    step_reason,
+    summary,
+    verdict_text,
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]
+    rows: list[tuple[str | Board, ...]]
+
+
+@dataclass(frozen=True)
+class Section:
+    """A claim in a report. A notebook folds it away."""
+
+    heading: str
+    blocks: list[Block]
+
+
+Block = Heading | Paragraph | Code | Table | Section | Board
+
+
+def outline(data: object) -> list[Block]:
+    match data:
+        case Board():
+            return [data]
+        case Play():
+            return [Paragraph(f"In {data.game}, n = {data.n}:"), *_play(data)]
+        case Result():
+            return [Heading(_heading(data)), *_result(data)]
+        case Report():
+            return list(_report(data))
+        case Found():
+            return list(_found(data))
+        case Value():
+            return list(_value(data, False))
+        case Solution():
+            return list(_solution(data))
+    raise TypeError(f"a {type(data).__name__} cannot be displayed")
+
+
+def _play(play: Play) -> Iterator[Block]:
+    reasons = ["", *map(step_reason, play.steps)]
+    rows: list[tuple[str | Board, ...]] = list(zip(move_labels(play), play.boards, reasons))
+    yield Table(("move", "board", "by"), rows) if play.steps else play.boards[0]
+    yield Paragraph(sentence(play.reason))
+
+
+def _heading(result: Result) -> str:
+    return f"{result.id}: {verdict_text(result)} ({result.extent})"
+
+
+def _result(result: Result) -> Iterator[Block]:
+    statement = headline(result)
+    if result.title:
+        yield Paragraph(result.title, "Title")
+    if len(statement) <= LONGEST_HEADLINE:
+        yield Paragraph(statement + ".", "Claim")
+    if len(statement) > LONGEST_HEADLINE or statement != result.statement:
+        yield Code(result.source or result.statement)
+    yield Paragraph(f"{result.method or 'none finished'}.", "Method")
+    if result.uses:
+        yield Paragraph(", ".join(result.uses) + ".", "Uses")
+    yield from (Paragraph(text, kind) for kind, text in remarks(result))
+    if shown := shown_play(result):
+        yield Paragraph(f"{shown[1].game}.", shown[0])
+        yield from _play(shown[1])
+
+
+def _report(report: Report) -> Iterator[Block]:
+    yield Heading(report.title)
+    yield Paragraph(summary(report))
+    yield Table(
+        ("claim", "verdict", "scope", "method"),
+        [(result.id, verdict_text(result), result.extent, result.method) for result in report.claims],
+    )
+    yield from (Section(_heading(result), list(_result(result))) for result in report.claims)
+
+
+def _found(found: Found) -> Iterator[Block]:
+    ring = found.game is not None and found.game.board == "ring"
+    if found.boards:
+        yield Table(("n", "board"), [(str(n), Board(cells, ring)) for n, cells in found.boards])
+    yield Paragraph(sentence(found.tally))
+
+
+def _outcome(outcome: str, reason: str | None) -> str:
+    return OUTCOME_WORDS.get((outcome,), f"unknown ({reason})")
+
+
+def _value(value: Value, ring: bool) -> Iterator[Block]:
+    yield Paragraph(value.statement + ".")
+    if value.position:
+        yield Board(value.position, ring)
+    groups: dict[str, list[str]] = {}
+    for move in value.moves:
+        groups.setdefault(_outcome(move.outcome, value.reason), []).append(move.move)
+    if groups:
+        yield Table(
+            ("after", "under best play"), [(" ".join(moves), words) for words, moves in groups.items()]
+        )
+
+
+def _solution(solution: Solution) -> Iterator[Block]:
+    if len(solution.results) == 1:
+        yield from _value(solution.results[0], solution.game.board == "ring")
+        return
+    yield Paragraph(f"In {solution.game}:")
+    yield Table(
+        ("n", "under best play"), [(str(v.n), _outcome(v.outcome, v.reason)) for v in solution.results]
+    )
