@@ -15,6 +15,7 @@ from sosproof.hunt.results import Hunt, Progress
 from sosproof.hunt.running import run_hunt
 from sosproof.kernel.core.errors import require
 from sosproof.prover.strategy_check import GOALS, SEATS
+from sosproof.report.hunt_table import write_hunt_page
 from sosproof.results import HOLDS, REFUTED, UNKNOWN
 
 EXAMPLE = """sosproof hunt --letters 2..3 --misere --n 9..16
@@ -128,6 +129,9 @@ def run(args: argparse.Namespace) -> int:
 def _export(hunt: Hunt, out: Path) -> None:
     write_atomically(out / "hunt.csv", hunt.to_csv())
     write_atomically(out / "hunt.json", json.dumps(hunt.to_json(), indent=2) + "\n")
+    rows = [(str(row.game), row.outcomes) for row in hunt.table]
+    marked = {(str(row.game), b.n) for row in hunt.table for b in row.boards if b.verdict == REFUTED}
+    write_hunt_page(out / "hunt.html", f"{hunt.statement}: {hunt.verdict}", hunt.lengths, rows, marked)
 
 
 def _some(number: int, thing: str) -> str:

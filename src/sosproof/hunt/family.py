@@ -58,9 +58,11 @@ class GameFamily:
         if self.targets:
             yield self.targets
             return
+        too_many = f"the family has more than {MAX_GAMES:,} games; narrow it"
+        require(2 ** ((self.words.longest or MAX_TARGET) - len(self.words.containing)) <= MAX_GAMES, too_many)
         words = list(islice(self.words.words(MAX_TARGET), MAX_GAMES + 1))
         size = sum(comb(len(words), count) for count in self.count) * len(self.boards) * len(self.plays)
-        require(size <= MAX_GAMES, f"the family has more than {MAX_GAMES:,} games; narrow it")
+        require(size <= MAX_GAMES, too_many)
         for count in self.count:
             # A target that contains another never decides a game: the shorter one has ended it.
             sets = (s for s in combinations(words, count) if not any(a in b for a, b in permutations(s, 2)))
