@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 
 from sosproof.discovery.aims import BLOCKS, Aim
 from sosproof.discovery.boards import both, with_empties, with_lengths
@@ -16,6 +17,8 @@ Shape = tuple[int, int]  # the widest factor, and the period of the cells that a
 SHAPES: tuple[Shape, ...] = ((3, 1), (3, 2), (4, 1))
 WIDER_SHAPES: tuple[Shape, ...] = ((4, 2), (5, 1))
 _ROUNDS = 80
+_ROUNDS_FOR_ONE_TARGET = 400  # its automata are small, and its rounds quick
+_SHORTENED = 10  # up to so many factors, it is cheap to look for the fewest
 
 
 def learn_invariant(
@@ -29,10 +32,12 @@ def learn_invariant(
     base = both(
         aim.safe, with_lengths(lengths, aim.game.rows), *([] if parity is None else [with_empties(parity)])
     )
+    rounds = _ROUNDS if len(aim.game.targets) > 1 or aim.game.board != "line" else _ROUNDS_FOR_ONE_TARGET
     for width, period in shapes:
-        found = sift(aim, Factors(aim.game, width, period), base, {player: lengths}, _ROUNDS)
-        if found:
-            return Invariant(aim, found[1], tuple(found[0]), parity, lengths)
+        learn = partial(sift, aim, Factors(aim.game, width, period), base, {player: lengths}, rounds)
+        if found := learn():
+            factors, words = 1 < len(found[0]) <= _SHORTENED and learn(fewest=True) or found
+            return Invariant(aim, words, tuple(factors), parity, lengths)
     return None
 
 

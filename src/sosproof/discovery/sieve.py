@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import count
 from typing import Any, Protocol
 
+from pysat.examples.rc2 import RC2
+from pysat.formula import WCNF
 from pysat.solvers import Solver
 
 from sosproof.discovery.aims import Aim
@@ -35,15 +37,16 @@ class Family(Protocol):
 
 
 def sift(
-    aim: Aim, family: Family, base: Words, wanted: Mapping[str, Lengths], rounds: int
+    aim: Aim, family: Family, base: Words, wanted: Mapping[str, Lengths], rounds: int, fewest: bool = False
 ) -> tuple[list[Any], Words] | None:
     """Features such that the boards of `base` without them are closed, and each player starts there.
 
-    None if there are no such features, or the rounds run out.
+    None if there are no such features, or the rounds run out. No feature can be spared; asking for the
+    `fewest` is slower.
     """
     possible = aim.fine(base)
-    with Solver(name="glucose4") as solver:
-        clauses = _Clauses(solver, family)
+    with RC2(WCNF(), solver="glucose4") if fewest else Solver(name="glucose4") as solver:
+        clauses = (_FewestClauses if fewest else _Clauses)(solver, family)
         excluded: list[Any] | None = []
         for _ in range(rounds):
             if excluded is None:
@@ -97,11 +100,24 @@ class _Clauses:
         if not solver.solve():
             return None
         model = solver.get_model()
-        allowed = [] if self._family.keeps_most else [-v for v in numbers.values() if model[v - 1] < 0]
+        # A set, because Glucose overruns a buffer if assumptions are repeated.
+        allowed = set() if self._family.keeps_most else {-v for v in numbers.values() if model[v - 1] < 0}
         for feature in sorted(numbers, key=self._family.priority):
             number = numbers[feature]
             if model[number - 1] > 0 and solver.solve([*allowed, -number]):
                 model = solver.get_model()
             if model[number - 1] < 0:
-                allowed.append(-number)
+                allowed.add(-number)
         return sorted(feature for feature, number in numbers.items() if model[number - 1] > 0)
+
+
+class _FewestClauses(_Clauses):
+    _weighed = 0
+
+    def solve(self) -> list[Any] | None:
+        for number in list(self._excluded.values())[self._weighed :]:
+            self._solver.add_clause([-number], weight=1)
+        self._weighed = len(self._excluded)
+        model = self._solver.compute()
+        chosen = set(model or ())
+        return model and sorted(feature for feature, number in self._excluded.items() if number in chosen)
