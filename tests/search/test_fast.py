@@ -103,6 +103,26 @@ def test_a_table_that_cannot_be_reserved_is_out_of_reach():
         FastSolver(Rules(Game(("SOS",)), 20), 1 << 62)
 
 
+@pytest.mark.parametrize(
+    ("targets", "misere", "board"),
+    [
+        # One move opens two parts, and only one of them can be mended.
+        ("OSSO", False, "EEOEESEEEEEO"),
+        ("OSO", False, "EEEEEEEEESSO"),
+        # Every move in a part has an answer, but whoever must move there first spoils it.
+        ("OOS SSOO", True, "SSEEEOEESEES"),
+        ("OOOO SSS", False, "OEEEEEEEEOES"),
+        # Nimbers above 1.
+        ("OOS SOSO", True, "EEEOEEEEOSSS"),
+        ("OOS SOSO", True, "OEEESOEESEEE"),
+    ],
+)
+def test_positions_that_random_tests_seldom_meet(targets, misere, board):
+    rules = Rules(Game(tuple(targets.split()), misere=misere), len(board))
+    position = rules.read(board)
+    assert FastSolver(rules, ROOMY).outcome(position) == Minimax(rules).outcome(position)
+
+
 INTERRUPTED = """
 from sosproof.kernel.core.game import Game
 from sosproof.search.values import Solver
