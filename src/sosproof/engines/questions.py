@@ -15,6 +15,7 @@ from sosproof.kernel.logic.problems import REFUTED, UNDECIDED, Line, Problem, Qu
 from sosproof.kernel.logic.referee import Witness
 
 from .findings import BrokenInduction, Finding
+from .stepping_stones import lay_stepping_stones
 
 
 class Solver(Protocol):
@@ -30,12 +31,26 @@ class Solver(Protocol):
     def close(self) -> None: ...
 
 
-def _first_yes(line: Line, solver: Solver, shorter_than: int | None) -> tuple[Question, set[int]] | None:
+def _learn(solver: Solver, guess: int) -> bool:
+    """Whether the guess follows from what is assumed; only then is the solver told."""
+    follows = guess == TRUE or not solver.possible(-guess)
+    if follows:
+        solver.assume(guess)
+    return follows
+
+
+def _first_yes(
+    problem: Problem, line: Line, solver: Solver, shorter_than: int | None
+) -> tuple[Question, set[int]] | None:
+    asked = 0
     for question in line:
         if shorter_than is not None and len(question.run.moves) >= shorter_than:
             break
         if question.assumed != TRUE:
             solver.assume(question.assumed)
+        if asked < len(question.run.moves):
+            asked = len(question.run.moves)
+            lay_stepping_stones(problem, question.run, lambda guess: _learn(solver, guess))
         if question.failure != FALSE:
             if solver.possible(question.failure):
                 return question, solver.true_gates()
@@ -48,7 +63,7 @@ def decide(problem: Problem, solver_for: Callable[[Circuit], Solver]) -> Finding
     witness, broken, undecided = None, None, False
     for line in problem.lines():
         with closing(solver_for(problem.circuit)) as solver:
-            found = _first_yes(line, solver, witness and len(witness.moves))
+            found = _first_yes(problem, line, solver, len(witness.moves) if witness else None)
         if found is None:
             continue
         question, true = found
@@ -91,7 +106,7 @@ class _Model:
 
     def witness(self) -> Witness:
         names = []
-        for cells, is_s in self.run.moves:
+        for cells, is_s, _, _ in self.run.moves:
             cell = self._cell(cells)
             column, row = divmod(cell or 0, self.problem.stride)
             place = (

@@ -133,7 +133,7 @@ class Board:
     def __init__(self, frame: Frame, s: list[int], o: list[int], state: dict[str, list[int]]) -> None:
         self.frame, self.circuit, self.s, self.o, self.state = frame, frame.circuit, s, o, state
         self._letters = {"S": s, "O": o, "E": [self.circuit.both(-a, -b) for a, b in zip(s, o)]}
-        self._literals: dict[tuple[Node | int, ...], int] = {}
+        self._literals: dict[tuple[object, ...], int] = {}
         self._rows: dict[Node, list[int]] = {}
         self._tallies: dict[tuple[Node | str, int, bool], Tallies] = {}
 
@@ -202,7 +202,7 @@ class Board:
         name = unplaced[0]
         where = self.state[name]
         if atom.op == "set":
-            return self._counter(name, where, 1, False).between(0, len(where))[0]
+            return self.tallies(name, where, 1, False).between(0, len(where))[0]
         if atom.op == "has":
             letters = self._shifted(self._letters[atom.data[0]], atom.data[1])
             return self.circuit.some(map(self.circuit.every, zip(where, letters)))
@@ -210,7 +210,7 @@ class Board:
             ranges = self._ranges(self.frame.cuts(atom, name, cells))
             meeting = [span for span in ranges if self.frame.arithmetic(atom, {**cells, name: span[0]})]
             return self.circuit.some(
-                [self._counter(name, where, 1, False).between(*span)[0] for span in meeting]
+                [self.tallies(name, where, 1, False).between(*span)[0] for span in meeting]
             )
         cases = ((there, {**cells, name: position}) for position, there in enumerate(where) if there != FALSE)
         return self.circuit.some(
@@ -221,7 +221,7 @@ class Board:
         edges = sorted({0, self.frame.size, *cuts})
         return list(zip(edges, edges[1:]))
 
-    def _counter(self, key: Node | str, literals: list[int], k: int, modular: bool) -> Tallies:
+    def tallies(self, key: Node | str, literals: list[int], k: int, modular: bool) -> Tallies:
         if (key, k, modular) not in self._tallies:
             self._tallies[key, k, modular] = Tallies(self.circuit, literals, k, modular)
         return self._tallies[key, k, modular]
@@ -238,7 +238,7 @@ class Board:
             outer[variable] = low
             body = frame.decided(node, tuple([frame.arithmetic(link, outer) for link in links]))
             if high - low > 1 and body.bound in ((), (variable,)):
-                pieces.append(self._counter(body, self._row(body), k, modular).between(low, high))
+                pieces.append(self.tallies(body, self._row(body), k, modular).between(low, high))
             else:
                 literals = [
                     self._literal(body, {**outer, variable: position}) for position in range(low, high)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import NamedTuple
 
 from .circuit import FALSE, TRUE
 from .claims import Fact, Goal, Plays
@@ -18,13 +19,20 @@ from .turns import Boards, Hints, Turns, Update
 REFUTED, NOT_INDUCTIVE, UNDECIDED = "refuted", "not inductive", "undecided"
 
 
+class SymbolicMove(NamedTuple):
+    cells: list[int]  # none is true for a pass
+    is_s: int
+    board: Board  # after the move
+    own: bool
+
+
 @dataclass(frozen=True)
 class Run:
-    """A symbolic play. Each move is a literal per cell (none true for a pass) and a literal for S."""
+    """A symbolic play, from `start` at the given turn."""
 
     start: Board
     turn: int
-    moves: tuple[tuple[list[int], int], ...] = ()
+    moves: tuple[SymbolicMove, ...] = ()
     goal: int = 0
     from_invariant: bool = False
 
@@ -163,14 +171,13 @@ class Problem:
             # Each move fills a cell, and a pass is followed by a move.
             if not claim.game.grows and moves >= self.frame.size * (1 + (claim.game.stuck == "passes")):
                 return
-            fault, assumed, board, move = self._move(turns, board, turn, own)
-            yield Question(TRUE, fault, meaning, run)
-            run, moment, own = replace(run, moves=(*run.moves, move)), OWN if own else OPPOSING, not own
+            at_a_loss, assumed, move = self._move(turns, board, turn, own)
+            yield Question(TRUE, at_a_loss, meaning, run)
+            run, board = replace(run, moves=(*run.moves, move)), move.board
+            moment, own = OWN if own else OPPOSING, not own
 
-    def _move(
-        self, turns: Turns, board: Board, turn: int, own: bool
-    ) -> tuple[int, int, Board, tuple[list[int], int]]:
-        """The mover's fault, the literal that says the move is allowed, the next board, and the move."""
+    def _move(self, turns: Turns, board: Board, turn: int, own: bool) -> tuple[int, int, SymbolicMove]:
+        """The mover's fault, the literal that says the move is allowed, and the move."""
         circuit, step = self.circuit, turns.step(turn, own)
         passes, ready = board.holds(step.passes), self._update(board, step.before)
         letters = {option.letter for option in step.options}
@@ -200,12 +207,8 @@ class Problem:
         assumed = circuit.both(
             single, *allowed, circuit.branch(passes, -circuit.some(cells), circuit.some(cells))
         )
-        return (
-            circuit.both(-passes, ready.holds(step.fault)),
-            assumed,
-            Board(self.frame, s, o, state),
-            (cells, is_s),
-        )
+        move = SymbolicMove(cells, is_s, Board(self.frame, s, o, state), own)
+        return circuit.both(-passes, ready.holds(step.fault)), assumed, move
 
     def _update(self, board: Board, updates: tuple[Update, ...]) -> Board:
         for name, where in updates:
