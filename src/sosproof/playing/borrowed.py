@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from sosproof.errors import InternalError
 from sosproof.kernel.core.rules import Move, Position, bits
 
 from .opponents import Opponent, Reply
@@ -45,7 +44,7 @@ class Opener:
     """Spoils cell 1, and then lets `inner` play the other cells as the second player."""
 
     first_letter: str  # of every target
-    inner: Opponent | None  # None on a board of one cell
+    inner: Opponent
 
     def reply(self, position: Position) -> Reply:
         s, o, turn, last = position
@@ -54,9 +53,7 @@ class Opener:
             return Reply(
                 {opening: self}, "no target begins with this letter, so one cell fewer is left (Lemma 6)"
             )
-        if self.inner is None or not last:
-            raise InternalError("a game goes on with no move after cell 1")
-        options, reason, unproved = self.inner.reply(Position(s >> 1, o >> 1, turn - 1, last - 1))
+        options, reason, unproved = self.inner.reply(Position(s >> 1, o >> 1, turn - 1, last and last - 1))
         return Reply(
             {Move(move.letter, move.cell + 1): replace(self, inner=after) for move, after in options.items()},
             f"counting from cell 2, {reason}",

@@ -33,6 +33,13 @@ def _proved(opponent: Opponent, goal: str) -> Offer:
     return Offer(opponent, f"The certificate shows that it {words}", _RANKS[goal])
 
 
+def _reflected(offer: Offer, index: int, cells: int) -> Offer:
+    """The offer for a game's image, by its index in `images`."""
+    mirrored, swapped = divmod(index, 2)
+    seen = Reflected(offer.opponent, cells, bool(mirrored), bool(swapped))
+    return offer._replace(opponent=seen) if index else offer
+
+
 def _ending(rules: Rules, position: Position, allowed: tuple[str, ...]) -> Move | None:
     moves = rules.moves(position)
     return next((move for move in moves if rules.outcome(rules.play(position, move)) in allowed), None)
@@ -81,7 +88,7 @@ class _Automaton:
 def _follower(plays: Plays, goal: Goal, n: int, position: Position) -> Follower:
     texts = map(show_rule, plays.strategy.rules)
     labels = [
-        f"{number}, '{text[:_LONGEST_RULE]}{' ...' * (len(text) > _LONGEST_RULE)}'"
+        f"'{text[:_LONGEST_RULE]}{' ...' * (len(text) > _LONGEST_RULE)}' (number {number})"
         for number, text in enumerate(texts, 1)
     ]
     return Follower.starting(Referee(plays, n, goal), labels, position)
@@ -118,13 +125,14 @@ class Certified:
                 blocked = line and image.board == "line" and isinstance(claim, Blocks) and contains
                 for offer in self._in_step(step, claim, n, seat) if image == game or blocked else ():
                     if image == game or offer.rank == _RANKS[BLOCKS]:
-                        seen = Reflected(offer.opponent, game.rows * n, index > 1, index % 2 == 1)
-                        yield offer._replace(opponent=seen) if index else offer
-        by_lemma_6 = any(step.rule in ("lemma-6", "targets") for step in self._steps)
-        if by_lemma_6 and seat == FIRST and line and len({target[0] for target in game.targets}) == 1:
-            rest = self.offer(game, n - 1, SECOND) if n > 1 else None
-            if n == 1 or (rest and rest.rank >= _RANKS[BLOCKS]):
-                yield _proved(Opener(game.targets[0][0], rest and rest.opponent), NEVER_LOSES)
+                        yield _reflected(offer, index, game.rows * n)
+        if seat == FIRST and line and any(step.rule in ("lemma-6", "targets") for step in self._steps):
+            for index, image in enumerate(images(game)):
+                initial, *others = {target[0] for target in image.targets}
+                # At n = 1 the opening ends the game, and this only asks if the proof is about the game.
+                rest = None if others else self.offer(image, max(n - 1, 1), SECOND)
+                if rest and rest.rank >= _RANKS[BLOCKS]:
+                    yield _reflected(_proved(Opener(initial, rest.opponent), NEVER_LOSES), index, n)
 
     def _in_step(self, step: Proof, claim: Claim, n: int, seat: str) -> Iterator[Offer]:
         rules, goal = rules_for(claim.game, n), _goal(claim, n, seat)

@@ -20,7 +20,8 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\parskip}{4pt}
 \raggedright
 """
-_CELL_MM, _LINE_MM, _LETTER_MM = 5.5, 165, 1.9  # the last two only guide the widths of columns
+_CELL_MM, _TABLE_BOARD_MM = 5.5, 72
+_LINE_MM, _LETTER_MM, _GAP_MM = 120, 2.0, 4.5  # estimates for the class article, to guide widths of columns
 _SPECIAL = {"<=": r"$\leq$", ">=": r"$\geq$", "<": "$<$", ">": "$>$", "_": r"\_", "`": "{}`", "-": "-{}"} | {
     **{sign: "\\" + sign for sign in "#$%&"},
     # The default text font has other glyphs in these places.
@@ -48,7 +49,7 @@ def _character(sign: str, typewriter: bool) -> str:
     base, *accents = list(unicodedata.normalize("NFD", sign))
     if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
-    return f"{{[}}U+{ord(sign):04X}{{]}}"
+    return f"{{[}}U+{ord(sign):04X}{{]}}\\allowbreak{{}}"
 
 
 def escaped(text: str, typewriter: bool = False) -> str:
@@ -56,7 +57,7 @@ def escaped(text: str, typewriter: bool = False) -> str:
     words = []
     for word in plain(text).split():
         # Paths and long boards may break; TeX also limits the length of an input line.
-        pieces = re.findall(r"[^/]{1,40}/?|/", word)
+        pieces = re.findall(r"[^/]{1,30}/?|/", word)
         signs = (re.findall("." if typewriter else "[<>]=|.", piece) for piece in pieces)
         words.append(
             "\\allowbreak\n".join("".join(_character(s, typewriter) for s in piece) for piece in signs)
@@ -64,12 +65,14 @@ def escaped(text: str, typewriter: bool = False) -> str:
     return "\n".join(" ".join(words[start : start + 16]) for start in range(0, len(words), 16))
 
 
-def tikz(board: Board) -> str:
+def tikz(board: Board, widest: float = _LINE_MM) -> str:
     """The last move has a thick border, and a completed target is shaded and circled."""
     drawn = drawing(board)
     if drawn is None:
         return rf"\texttt{{{escaped(board.cells.replace('E', '.'), True)}}}"
-    lines = [rf"\begin{{tikzpicture}}[x={_CELL_MM}mm,y=-{_CELL_MM}mm,baseline=(current bounding box.center)]"]
+    scale = min(1, widest / (drawn.box[2] * _CELL_MM))
+    units = f"x={_CELL_MM}mm,y=-{_CELL_MM}mm" + f",scale={scale:.2f},transform shape" * (scale < 1)
+    lines = [rf"\begin{{tikzpicture}}[{units},baseline=(current bounding box.center)]"]
     lines += [rf"\draw[gray] (0,0) circle ({drawn.radius:.2f});"] * bool(drawn.radius)
     for cell in drawn.cells:
         at = f"({cell.x:.2f},{cell.y:.2f})"
@@ -78,33 +81,36 @@ def tikz(board: Board) -> str:
         line += rf" \draw {at} circle (.38);" * cell.target
         lines.append(line + rf" \node[font=\sffamily\small] at {at} {{{cell.letter}}};" * bool(cell.letter))
     lines += [rf"\node[font=\tiny] at ({x:.2f},{y:.2f}) {{{number}}};" for x, y, number in drawn.numbers]
-    return "\n".join([*lines, r"\end{tikzpicture}"])
+    margin = r"\path ([yshift=1mm]current bounding box.north) ([yshift=-1mm]current bounding box.south);"
+    return "\n".join([*lines, margin, r"\end{tikzpicture}"])
 
 
 def _millimetres(entry: str | Board) -> float:
     if isinstance(entry, Board):
         drawn = drawing(entry)
-        return drawn.box[2] * _CELL_MM + 1 if drawn else _LINE_MM
+        return min(drawn.box[2] * _CELL_MM, _TABLE_BOARD_MM) if drawn else _LINE_MM
     return len(entry) * _LETTER_MM
 
 
 def _columns(table: Table) -> str:
-    """Boards and short text keep their width, and the other columns share what is left."""
+    """Drawn boards and short text keep their width, and the other columns share what the page has left."""
     columns: list[Sequence[str | Board]] = list(zip(table.columns, *table.rows))
     widths = [max(map(_millimetres, column)) for column in columns]
-    fixed = [
-        width < (_LINE_MM if isinstance(column[-1], Board) else 24) for column, width in zip(columns, widths)
+    gaps = _GAP_MM * len(columns)
+    if sum(widths) + gaps < _LINE_MM:
+        return "l" * len(columns)
+    shared = [
+        width * (width > (_TABLE_BOARD_MM if isinstance(column[-1], Board) else 20))
+        for column, width in zip(columns, widths)
     ]
-    room = _LINE_MM - 4.5 * len(columns) - sum(width for width, keeps in zip(widths, fixed) if keeps)
-    wanted = sum(width for width, keeps in zip(widths, fixed) if not keeps)
-    return "".join(
-        "l" if keeps or wanted < room else rf"p{{{max(room, 15) * width / wanted / _LINE_MM:.2f}\linewidth}}"
-        for width, keeps in zip(widths, fixed)
-    )
+    left = rf"\dimexpr\linewidth-{sum(widths) - sum(shared) + gaps:.0f}mm\relax"
+    return "".join(f"p{{{width / sum(shared):.3f}{left}}}" if width else "l" for width in shared)
 
 
 def _row(entries: Iterable[str | Board]) -> str:
-    cells = (tikz(entry) if isinstance(entry, Board) else escaped(entry) for entry in entries)
+    cells = (
+        tikz(entry, _TABLE_BOARD_MM) if isinstance(entry, Board) else escaped(entry) for entry in entries
+    )
     return " & ".join(r"\raggedright " + cell for cell in cells) + r" \tabularnewline"
 
 
@@ -114,7 +120,11 @@ def _code(text: str) -> str:
         indent = min(len(line) - len(line.lstrip()), 20) / 2
         lines.append(rf"\hangindent={indent + 2:g}em\hspace*{{{indent:g}em}}{escaped(line, True)}\par")
     return "\n".join(
-        [r"{\ttfamily\footnotesize\raggedright\parindent=0pt\parskip=0pt\smallskip", *lines, "}"]
+        [
+            r"{\ttfamily\footnotesize\frenchspacing\raggedright\parindent=0pt\parskip=0pt\smallskip",
+            *lines,
+            "}",
+        ]
     )
 
 
@@ -127,7 +137,11 @@ def _block(block: Block) -> str:
         case Code(text):
             return _code(text)
         case Table(columns, rows):
-            head = [rf"\begin{{longtable}}[l]{{{_columns(block)}}}", _row(columns), r"\hline\endhead"]
+            head = [
+                rf"\begin{{longtable}}[l]{{{_columns(block)}}}",
+                _row(columns),
+                r"\hline\noalign{\smallskip}\endhead",
+            ]
             return "\n".join([*head, *map(_row, rows), r"\end{longtable}"])
         case Section(heading, blocks):
             return "\n\n".join([rf"\subsection*{{{escaped(heading)}}}", *map(_block, blocks)])

@@ -62,7 +62,7 @@ def outline(data: object) -> list[Block]:
         case Play():
             return [Paragraph(f"In {data.game}, n = {data.n}:"), *_play(data)]
         case Result():
-            return [Heading(_heading(data)), *_result(data)]
+            return [Heading(_heading(data, data.verdict)), *_result(data)]
         case Report():
             return list(_report(data))
         case Found():
@@ -81,8 +81,8 @@ def _play(play: Play) -> Iterator[Block]:
     yield Paragraph(sentence(play.reason))
 
 
-def _heading(result: Result) -> str:
-    return f"{result.id}: {verdict_text(result)} ({result.extent})"
+def _heading(result: Result, verdict: str) -> str:
+    return f"{result.id}: {verdict} ({result.extent})"
 
 
 def _result(result: Result) -> Iterator[Block]:
@@ -109,7 +109,9 @@ def _report(report: Report) -> Iterator[Block]:
         ("claim", "verdict", "scope", "method"),
         [(result.id, verdict_text(result), result.extent, result.method) for result in report.claims],
     )
-    yield from (Section(_heading(result), list(_result(result))) for result in report.claims)
+    yield from (
+        Section(_heading(result, verdict_text(result)), list(_result(result))) for result in report.claims
+    )
 
 
 def _found(found: Found) -> Iterator[Block]:
