@@ -59,9 +59,9 @@ def test_a_strategy_travels(cluster):
 
 
 def test_time_limits_stop_searches_on_the_cluster(cluster):
-    hunt = run_hunt(**HARD, n=60, scheduler=cluster.scheduler_address, board_timeout=0.2)
+    hunt = run_hunt(**HARD, n=55, scheduler=cluster.scheduler_address, board_timeout=0.2)
     assert (hunt.verdict, hunt.table[0].boards[0].reason) == ("unknown", "timed out after 0.2 s")
-    hunt = run_hunt(**HARD, n="59..60", scheduler=cluster.scheduler_address, timeout=1)
+    hunt = run_hunt(**HARD, n="55,57", scheduler=cluster.scheduler_address, timeout=1)
     assert (hunt.verdict, hunt.stopped) == ("unknown", "the hunt timed out after 1 s")
     deadline = time.monotonic() + 60
     while any(worker.children() for worker in worker_processes(cluster)):
@@ -88,6 +88,12 @@ def test_no_scheduler_is_bad_input(sosproof):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         run = sosproof("hunt", "--target", "SOS", "--n", "3", "--scheduler", address, "--timeout", "0.2")
+    assert (run.code, "cannot reach a dask scheduler" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("address", ["bogus://127.0.0.1", "tcp://127.0.0.1:port", "127.0.0.1", ""])
+def test_a_malformed_address_is_bad_input(sosproof, address):
+    run = sosproof("hunt", "--target", "SOS", "--n", "3", "--scheduler", address)
     assert (run.code, "cannot reach a dask scheduler" in run.err) == (2, True)
 
 

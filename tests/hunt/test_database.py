@@ -110,7 +110,7 @@ def test_two_hunts_cannot_share_a_file(stored):
 def test_a_killed_hunt_resumes_with_nothing_lost_or_done_twice(tmp_path, kill, code):
     path = tmp_path / "hunt.sqlite"
     # The last n is out of reach, so the hunt cannot end before it is killed.
-    flags = ["--letters", "3..4", "--board", "ring", "--table", "--n", "1..7,60", "--jobs", "2"]
+    flags = ["--letters", "3..4", "--board", "ring", "--table", "--n", "1..7,55", "--jobs", "2"]
     command = [sys.executable, "-m", "sosproof", "hunt", *flags, "--database", path]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         reported = next(int(line.split()[1].split("/")[0]) for line in process.stderr if " at n = " in line)

@@ -12,7 +12,7 @@ from sosproof.hunt.running import run_hunt
 from sosproof.kernel.logic.evaluate import rules_for
 from sosproof.search.minimax import Minimax
 
-HARD = "--target", "SOSO-SOOS", "--board", "ring"  # at n = 60, far beyond any test's patience
+HARD = "--target", "SOSO-SOOS", "--board", "ring"  # at n = 55, far beyond any test's patience
 
 
 def found(result):
@@ -68,7 +68,7 @@ def test_a_game_ends_at_its_first_counterexample_unless_the_table_is_wanted(sosp
 
 def test_a_needless_search_is_not_waited_for(tmp_path):
     hunt = run_hunt(
-        "first", targets=HARD[1], board="ring", n="3,60", jobs=2, certificates=tmp_path, timeout=60
+        "first", targets=HARD[1], board="ring", n="3,55", jobs=2, certificates=tmp_path, timeout=60
     )
     assert (hunt.stopped, hunt.table[0].outcomes) == (None, {3: "draw"})
     assert verify_certificate(hunt.counterexamples[0].certificate).verdict == "refuted"
@@ -93,7 +93,7 @@ def test_only_missing_or_changed_certificates_are_made_again(tmp_path):
     def hunt(certify):
         notes, files = [], {"database": tmp_path / "db", "certificates": tmp_path}
         result = run_hunt(letters="1..3", n="1..7", certify=certify, progress=notes.append, **files)
-        return result.counterexamples, sum("certified" in (progress.note or "") for progress in notes)
+        return result.counterexamples, sum("certifying" in (progress.note or "") for progress in notes)
 
     (smallest, *others), made = hunt(1)
     assert (made, [(c.certificate, c.uncertified) for c in others]) == (1, [(None, None)])
@@ -130,7 +130,7 @@ def test_a_strategy_brings_its_play_and_goal_unless_overridden():
 
 def test_a_board_that_times_out_is_unknown(sosproof, tmp_path):
     def hunt(seconds):
-        return sosproof("hunt", *HARD, "--n", "2,60", "--board-timeout", seconds, "--out", tmp_path, "--json")
+        return sosproof("hunt", *HARD, "--n", "2,55", "--board-timeout", seconds, "--out", tmp_path, "--json")
 
     run = hunt(0.4)
     assert (run.code, run.json["verdict"], run.json["scope"]) == (3, "unknown", "n = 2")
@@ -140,7 +140,7 @@ def test_a_board_that_times_out_is_unknown(sosproof, tmp_path):
 
 def test_a_hunt_that_times_out_is_unknown_and_leaves_no_process(sosproof):
     before = set(psutil.Process().children())
-    run = sosproof("hunt", *HARD, "--n", "60", "--timeout", "0.3")
+    run = sosproof("hunt", *HARD, "--n", "55", "--timeout", "0.3")
     assert run.code == 3
     assert "Unknown on 1 board: the hunt timed out after 0.3 s" in run.out
     assert set(psutil.Process().children()) <= before

@@ -85,14 +85,14 @@ class _ProgressLines:
 
     def __init__(self) -> None:
         self._pause, self._last = 1 if sys.stderr.isatty() else 10, time.monotonic()
-        self._begun = False
+        self._shown: int | None = None
 
     def __call__(self, progress: Progress) -> None:
-        searched = progress.done == progress.total
-        if progress.note or searched or not self._begun or time.monotonic() - self._last >= self._pause:
+        first_or_last = self._shown is None or self._shown < progress.done == progress.total
+        if progress.note or first_or_last or time.monotonic() - self._last >= self._pause:
             count = f"{progress.done}/{progress.total} boards, {_some(progress.refuted, 'counterexample')}"
             options.progress(f"hunt: {count}" + f"; {progress.note}" * bool(progress.note))
-            self._begun, self._last = True, time.monotonic()
+            self._shown, self._last = progress.done, time.monotonic()
 
 
 def run(args: argparse.Namespace) -> int:

@@ -108,6 +108,7 @@ class Agenda:
             n, index = heapq.heappop(self._to_certify)
             self._certifying.add(due)
             self._certificates_left -= 1
+            self.report(f"certifying {self.plan.games[index]} at n = {n}")
             return Task(self.plan.games[index], n, self.answers[index][n])
         if self._next is None:
             return None
@@ -129,7 +130,6 @@ class Agenda:
                 self.uncertified[place] = reply.detail or UNKNOWN
             elif self.folder:
                 self.folder.keep(task.game, task.n, reply)
-                note = f"certified: {task.game} at n = {task.n}"
         self.report(note)
 
     def withdraws(self, task: Task) -> bool:

@@ -36,6 +36,8 @@ def connect(address: str, timeout: float | None) -> Any:
     """A client, for a `with` block."""
     distributed = _distributed()
     try:
+        # A client that fails on a malformed address would hang as it closes.
+        distributed.comm.resolve_address(address)
         patience = min(timeout or CONNECT_SECONDS, CONNECT_SECONDS)
         return distributed.Client(address, timeout=patience, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -68,6 +68,7 @@ class AboutValues:
         return "; ".join(OUTCOME_WORDS[case.outcomes] + _where(case.lengths, lengths) for case in cases)
 
     def prepare(self) -> None:
+        """Once loaded, the compiled solver takes the small boards too, which adds up over a family."""
         import_module("sosproof.search.fast.solver")
 
     def examine(self, game: Game, n: int) -> Answer:

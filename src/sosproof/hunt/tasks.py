@@ -55,9 +55,9 @@ class Performer:
 
     def perform(self, task: Task) -> Reply:
         """Only for a child process: at the time limit, the process ends."""
+        self.conjecture.prepare()  # loading a solver is not the board's time
         with open(os.devnull, "w") as nowhere:
             if self.time_limit is not None:
-                self.conjecture.prepare()  # loading a solver is not the board's time
                 # This alarm needs no help from Python, so it also stops a solver's native code.
                 faulthandler.dump_traceback_later(
                     min(self.time_limit, _LONGEST_ALARM), exit=True, file=nowhere
