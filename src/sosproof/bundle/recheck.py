@@ -4,6 +4,8 @@ It needs Python 3.11 or later, and nothing else. Each certificate must be accept
 kernel.pyz, and must show the very statement and verdict that claims.json lists.
 """
 
+from __future__ import annotations
+
 import json
 import sys
 from importlib import import_module
