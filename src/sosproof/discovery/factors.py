@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from sosproof.discovery.boards import run
@@ -32,20 +32,27 @@ _Reading = tuple[int, tuple[Factor, ...]] | None  # the next cell's residue and 
 
 @dataclass(frozen=True)
 class Factors:
-    """The factors of up to `width` cells, free or tied to a residue modulo `period`."""
+    """The factors of up to `width` cells, free or tied to a residue modulo `period`.
+
+    With `by_empties`, a residue counts the empty cells before the factor, and not all cells.
+    """
 
     game: Game
     width: int
     period: int = 1
+    by_empties: bool = False
     keeps_most = False
+
+    def _next(self, residue: int, letter: str) -> int:
+        return (residue + (letter == "E" or not self.by_empties)) % self.period
 
     def features(self, board: str) -> set[Factor]:
         rows, ring = self.game.rows, self.game.board == "ring"
         texts = [board + self._again(board)] if ring else [f"|{board[r::rows]}|" for r in range(rows)]
         return {
-            Factor(text[i : i + width], (i + ring) % period, period)
+            Factor(text[i : i + width], residue % period, period)
             for text in texts
-            for i in range(len(text))
+            for i, residue in enumerate(accumulate(text[:-1], self._next, initial=int(ring)))
             for width in range(1, self.width + 1)
             for period in {1, self.period}
         }
@@ -71,7 +78,7 @@ class Factors:
             longer = [Factor(text + letter, *tie) for text, *tie in (*earlier, *fresh)]
             if any(factor in factors for factor in longer):
                 return None
-            return (cell + 1) % self.period, tuple(factor for factor in longer if factor in begun)
+            return self._next(cell, letter), tuple(factor for factor in longer if factor in begun)
 
         start = (1 % self.period, ()) if ring else read((0, ()), BORDER)
         row = explore(start, lambda q: [read(q, x) for x in LETTERS], lambda q: read(q, BORDER) is not None)

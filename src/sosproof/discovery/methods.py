@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product, takewhile
+from itertools import chain, product, takewhile
 
 from sosproof.discovery.aims import NEVER_LOSES, WINS, Aim
 from sosproof.discovery.boards import NOTHING, both, either, with_empties, with_lengths, without
@@ -29,8 +29,10 @@ from sosproof.search.values import Solver
 
 _RESIDUES = Lengths("", "10"), Lengths("", "01")
 _TINY = 6  # cells
+_SMALL = Lengths.of(range(11))  # these n are left to graphs
 _BLOCKED_LETTERS = (3, 4, 5)
 _QUICK_OPENING = 400  # states
+_PART_ROUNDS = 150
 _OPENING_LETTERS = 10
 _LONGEST_PAIR_ON_A_RING = 8  # an automaton remembers a ring's first cells, at 3 states for each
 
@@ -44,12 +46,13 @@ class Effort:
     rounds: int  # of the sieve
     opening_states: int  # of a set that is extended by a further round of play
     cells: int  # of a board that is proved by a graph
-    shapes: tuple[Shape, ...]
+    shapes: tuple[Shape, ...]  # of factors of the board
+    part_widths: tuple[int, ...]  # of factors of a part
 
 
 EFFORTS = (
-    Effort(120, (1 << 19) - 1, 25, 700, 10, SHAPES),
-    Effort(400, (1 << 22) - 1, 60, 2500, 14, WIDER_SHAPES),
+    Effort(160, (1 << 19) - 1, 25, 700, 10, SHAPES, (3, 4)),
+    Effort(400, (1 << 22) - 1, 60, 2500, 14, WIDER_SHAPES, (5,)),
 )
 
 
@@ -178,7 +181,13 @@ class Methods:
             yield from self._offer(Invariant(self._draw, words))
 
     def _learned_wins(self, effort: Effort) -> Iterator[Step]:
-        for kept, words in self._growth(CLOSER, effort).closed_sets(effort.states, effort.rounds):
+        growth = self._growth(CLOSER, effort)
+        # A learned automaton leaves the closer the most freedom; where none is closed, factors often are.
+        families = [Factors(self.game, width, 2, by_empties=True) for width in effort.part_widths]
+        by_factors = (
+            found for family in families for found in growth.sifted(family, growth.base, _PART_ROUNDS)
+        )
+        for kept, words in chain(growth.closed_sets(effort.states, effort.rounds), by_factors):
             yield from self._offer(Invariant(self._draw, words))
             if self._is_endless(self._draw, words) and (words, effort) not in self._tried:
                 self._tried.add((words, effort))
@@ -219,7 +228,7 @@ class Methods:
         for player in PLAYERS:
             with suppress(OutOfReach):
                 for letters in range(2 + (player == FIRST), _OPENING_LETTERS, 2):
-                    if not (wanted := self._wanted(WINS, 0)[player]):
+                    if (wanted := self._wanted(WINS, 0)[player]) <= _SMALL:
                         break
                     words = with_opening(self._win, core, within, letters)
                     gained = wanted & self._win.started(player, words)

@@ -6,9 +6,13 @@ windows that are linked by shared empty cells, so a move in one part changes not
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from sosproof.discovery.boards import run
+from sosproof.discovery.sieve import Family
 from sosproof.kernel.core.words import LETTERS, Words, explore
 
 _CUT = "|"
@@ -71,3 +75,24 @@ class Parts:
             lambda state: [step(state, letter) for letter in LETTERS],
             lambda state: state is not None and follow(state[1], self._rest(state[0])) is not None,
         )
+
+
+@dataclass(frozen=True)
+class OnParts:
+    """The features of a family, taken in each part on its own."""
+
+    family: Family
+    parts: Parts
+
+    @property
+    def keeps_most(self) -> bool:
+        return self.family.keeps_most
+
+    def features(self, board: str) -> set[Any]:
+        return {feature for part in self.parts.of(board) for feature in self.family.features(part)}
+
+    def priority(self, feature: Any) -> Any:
+        return self.family.priority(feature)
+
+    def avoiding(self, features: Collection[Any]) -> Words:
+        return self.parts.all_in(self.family.avoiding(features))

@@ -6,7 +6,7 @@ excluded feature, or some reply to y has none".
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 from typing import Any, Protocol
 
@@ -37,14 +37,24 @@ class Family(Protocol):
 
 
 def sift(
-    aim: Aim, family: Family, base: Words, wanted: Mapping[str, Lengths], rounds: int, fewest: bool = False
+    aim: Aim,
+    family: Family,
+    base: Words,
+    wanted: Mapping[str, Lengths],
+    rounds: int,
+    fewest: bool = False,
+    hopeful: Callable[[str], bool] = lambda board: True,
 ) -> tuple[list[Any], Words] | None:
     """Features such that the boards of `base` without them are closed, and each player starts there.
 
     None if there are no such features, or the rounds run out. No feature can be spared; asking for the
-    `fewest` is slower.
+    `fewest` is slower. A board that is not `hopeful` is known to lie in no such set, which saves rounds.
     """
     possible = aim.fine(base)
+
+    def candidates(boards: Iterable[str]) -> list[str]:
+        return [board for board in boards if has(possible, board) and hopeful(board)]
+
     with RC2(WCNF(), solver="glucose4") if fewest else Solver(name="glucose4") as solver:
         clauses = (_FewestClauses if fewest else _Clauses)(solver, family)
         excluded: list[Any] | None = []
@@ -58,13 +68,13 @@ def sift(
                 if (gap := lengths - aim.started(player, words))
             ]
             for boards in missed:
-                clauses.add(None, (board for board in boards if has(possible, board)))
+                clauses.add(None, candidates(boards))
             unanswered = [] if missed else leaks(aim, words, _LEAKS_PER_ROUND)
             if not (missed or unanswered):
                 return excluded, words
             for board, later in unanswered:
-                replies = [] if has(aim.over, later) else after_a_move(later)
-                clauses.add(board, (reply for reply in replies if has(possible, reply)))
+                replies = [] if has(aim.over, later) or not hopeful(board) else after_a_move(later)
+                clauses.add(board, candidates(replies))
             excluded = clauses.solve()
     return None
 
