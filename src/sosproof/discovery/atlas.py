@@ -10,8 +10,10 @@ from itertools import combinations, product
 from pathlib import Path
 
 from sosproof.certificates import write_certificate
-from sosproof.discovery.discovering import Values, discover, discover_blocking, searched_values
+from sosproof.discovery.discovering import Values, discover, searched_values
+from sosproof.discovery.invariants import learn_blocking
 from sosproof.discovery.ledger import checked
+from sosproof.discovery.methods import Methods
 from sosproof.errors import InternalError, Invalid
 from sosproof.kernel.certificate import decode, steps
 from sosproof.kernel.command import read
@@ -85,8 +87,10 @@ def entries(section: str, folder: Path | None = None, timeout: float | None = No
         family = Family(Targets(_LONG), Outcomes.of(Game(("S",)), ALL_N, DRAW))
         path = folder and folder / "long-targets.cert"
         proof = _stored(path, lambda claim: claim == family)
-        if not proof and (proof := _long_targets(family, timeout)) and path:
-            write_certificate(proof, path)
+        if not proof:
+            proof = next(iter(run_job(partial(_long_targets, family), timeout)[0]), None)
+            if proof and path:
+                write_certificate(proof, path)
         yield Entry(f"{_LONG} or more letters", proof, NO_N if proof else ALL_N)
 
 
@@ -126,24 +130,26 @@ def _open(proof: Proof | None) -> Lengths:
     return ALL_N - entry.lengths(FIRST) - entry.lengths(SECOND) - entry.lengths(DRAW)
 
 
-def _long_targets(family: Family, timeout: float | None) -> Proof | None:
+def _long_targets(family: Family) -> Iterator[Proof]:
     """Blocks words of growing length until all longer ones contain a blocked word; proves the rest alone."""
     blocked: list[str] = []
-    premises: list[Proof] = []
+    premises = []
     for length in range(_LONG - 1, _LONGEST_IN_A_COVER + 1):
         left = classes(Game((word,)) for word in _words([length]) if not any(b in word for b in blocked))
         if not left:
-            return checked(by_targets(family, premises))
+            yield checked(by_targets(family, premises))
+            return
         for game in left:
-            found = discover_blocking(game, timeout)
-            if found.proof:
+            if blocking := learn_blocking(game):
                 blocked += [image.targets[0] for image in images(game)]
+                premises.append(blocking.proof(SECOND, ALL_N))
             elif length >= _LONG:
-                found = discover(game, timeout)
-                if Entry("", found.proof, NO_N).lengths(DRAW) != ALL_N:
-                    return None
-            premises += [found.proof] if found.proof else []
-    return None
+                found = list(Methods(game).simple_steps())
+                if not found or (proof := combined(step.proof for step in found)).claim != family.claim.about(
+                    game.targets[0]
+                ):
+                    return
+                premises.append(proof)
 
 
 def _largest_automaton(proof: Proof | None) -> str:

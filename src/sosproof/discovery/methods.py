@@ -21,7 +21,7 @@ from sosproof.discovery.roles import CLOSER, EITHER, OTHER, WINNER, Ground
 from sosproof.errors import OutOfReach
 from sosproof.kernel.core.game import DRAW, FIRST, PLAYERS, SECOND, Game
 from sosproof.kernel.core.lengths import ALL_N, Lengths
-from sosproof.kernel.core.theorems import first_cannot_lose
+from sosproof.kernel.core.theorems import first_cannot_lose, images
 from sosproof.kernel.core.words import Words
 from sosproof.search.compose import by_blocking, by_lemma_6
 from sosproof.search.graphs import prove_bound, prove_outcome
@@ -126,9 +126,11 @@ class Methods:
         words = [
             first[i : i + k] for k in _BLOCKED_LETTERS if k < len(first) for i in range(len(first) - k + 1)
         ]
-        shared = [word for word in dict.fromkeys(words) if all(word in target for target in others)]
-        for shape, word in product(SHAPES, shared * self._line):
-            if blocking := learn_blocking(Game((word,)), [shape]):
+        shared = [word for word in words if all(word in target for target in others)]
+        # A word is blockable if its mirror image or letter swap is.
+        distinct = dict.fromkeys(max(image.targets for image in images(Game((word,)))) for word in shared)
+        for shape, targets in product(SHAPES, distinct if self._line else ()):
+            if blocking := learn_blocking(Game(targets), [shape]):
                 step = self.ledger.add(by_blocking(self.game, blocking.proof(SECOND, ALL_N)), blocking)
                 yield step
                 yield from self._lemma_6(step)

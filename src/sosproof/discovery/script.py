@@ -101,7 +101,10 @@ def _step(step: Step, names: dict[Step, str]) -> list[str]:
             heading + f"blocking using {_name(blocked)}_is_blockable",
         ]
     player = next(outcome for outcome in step.claim.cases[0].outcomes if outcome in PLAYERS)
-    return [*_strategy(name, invariant, player, step.claim.lengths), heading + f"strategy {name}_play"]
+    return [
+        *_strategy(name, invariant, player, step.claim.lengths),
+        heading + f"strategy {name}_play and automata",
+    ]
 
 
 def _blocking(invariant: Invariant) -> list[str]:
