@@ -58,13 +58,14 @@ def _of_strategy(args: argparse.Namespace) -> Found:
         raise Invalid(f"--format {args.format} writes an induction; --method unrolling is for a fixed n")
     if not every_n and not claim.lengths.finite:
         raise Invalid(f"--format {args.format} needs a fixed n, such as --n 9 or --n 1..16")
+    theorem = strategy_theorem(named, claim, "automata")
     inducts = every_n or args.method == "induction"
     hints = Hints(tuple(invariant.assertion for invariant in named.invariants if inducts))
-    as_written = Task(named.name, claim, hints, inducts, every_n, invariants=named.invariants)
+    as_written = Task(theorem.id, claim, hints, inducts, every_n, invariants=named.invariants)
     if not every_n:
         return [as_written], []
     # The proof may rest on an inferred invariant, and may leave some small boards to SAT.
-    tasks, _ = of_theorems([strategy_theorem(named, claim, "automata")], args.timeout)
+    tasks, _ = of_theorems([theorem], args.timeout)
     return [task for task in tasks if task.every_n] or [as_written], []
 
 

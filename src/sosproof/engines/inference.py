@@ -25,18 +25,21 @@ from sosproof.kernel.logic.turns import Hints, Turns
 
 from .fixed import SAT, FixedCheck
 from .forward import Failure, Forward
-from .position_sets import NOTHING, Sets, is_empty, literal
+from .position_sets import NOTHING, Sets, TooCostly, is_empty, literal
 from .windows import Shape, Windows
 
 WORK = 30_000_000  # transitions of automata
+SHARE = 12_000_000  # of one attempt
+FORMULAS_SHARE = 4_000_000  # of one without windows, which is cheap if it is any good
 SMALL_CELLS = 8  # the induction may fail on these boards, which SAT settles
 REFUTING_CELLS = 12
 MAX_FORMULAS = 24
-MAX_LITERAL_STATES = 4000
+MAX_LITERAL_STATES = 2000
 
 # Rounds played exactly, then the windows' width and period in columns; width 0 leaves only the formulas.
-QUICK = ((1, 0, 0), (2, 0, 0), (1, 2, 2))
-THOROUGH = ((1, 3, 2), (3, 0, 0), (1, 4, 2), (1, 3, 3), (2, 3, 2), (1, 4, 4), (1, 5, 2), (3, 4, 2), (1, 6, 6))
+QUICK = ((1, 0, 0), (1, 2, 2), (1, 3, 2))
+QUICK_FOR_WINS = ((1, 0, 0), (2, 0, 0), (3, 0, 0))
+THOROUGH = ((1, 4, 2), (2, 3, 2), (1, 3, 3), (1, 4, 4), (1, 5, 2), (3, 4, 2), (1, 6, 6))
 
 _EVEN_LETTERS: Tree = ("count_mod", "c", ("pattern", "X", ("var", "c")), 2, 0)
 _PAIR: Tree = ("some", "c", ("some", "d", ("losing_pair", ("var", "c"), ("var", "d"))))
@@ -57,7 +60,7 @@ def _inferred(claim: Plays, hints: Hints) -> tuple[Assertion, ...] | None:
     unchecked, invariants, cases = _up_to(claim, REFUTING_CELLS) - small, [], list(_cases(turns))
     for waiting, aim, lengths in cases:
         search = _Search(Forward(turns, compiler, sets, waiting, aim, lengths - small), lengths, hints)
-        found = search.first_of(QUICK)
+        found = search.first_of(QUICK_FOR_WINS if aim == WINS else QUICK)
         if found is None:
             if any(plain.at(n, SAT) for n in unchecked):
                 return None
@@ -91,9 +94,9 @@ def _cases(turns: Turns) -> Iterator[tuple[int, str, Lengths]]:
             done |= lengths
 
 
-def _formulas(claim: Plays, hints: Hints) -> list[Tree]:
+def _formulas(claim: Plays, aim: str, hints: Hints) -> list[Tree]:
     """The game's own notions, and the parts of the user's text that speak of a whole position."""
-    found = dict.fromkeys([("brink",), _EVEN_LETTERS, _PAIR])
+    found = dict.fromkeys([("brink",), _EVEN_LETTERS, *[_PAIR] * (aim == WINS)])
     for tree in (*(invariant.formula for invariant in hints.invariants), *claim.trees()):
         for part in subtrees(tree):
             if len(found) < MAX_FORMULAS and part[0] not in ("not", "and") and not mentions("last", part):
@@ -108,14 +111,16 @@ class _Search:
 
     def __init__(self, forward: Forward, lengths: Lengths, hints: Hints) -> None:
         self.forward, self.sets, turns = forward, forward.sets, forward.turns
+        self.sets.share = self.sets.left
         self.boards = self.sets.of_lengths(lengths, turns.game.rows)
         self.large = self.sets.of_lengths(forward.lengths, turns.game.rows)
         self.everything = forward.compiler.automaton(YES)
         self.formulas: dict[Tree, Automaton] = {}
-        for tree in _formulas(turns.claim, hints):
-            automaton = forward.compiler.automaton(turns.formula(tree, forward.waiting))
-            if set(automaton.variables) <= set(forward.memory):
-                self.formulas |= {tree: automaton, ("not", tree): automaton.complement()}
+        for tree in _formulas(turns.claim, forward.aim, hints):
+            with suppress(OutOfReach):
+                automaton = forward.compiler.automaton(turns.formula(tree, forward.waiting))
+                if set(automaton.variables) <= set(forward.memory):
+                    self.formulas |= {tree: automaton, ("not", tree): automaton.complement()}
         first = NOTHING
         for goal in turns.claim.goals:
             for turn, own in turns.openings(goal):
@@ -128,12 +133,16 @@ class _Search:
         """A failure in the exact rounds is a real one, and is passed on."""
         game = self.forward.turns.game
         for rounds, width, period in kinds:
-            while len(self.reached) < rounds:
-                self.reached.append(self.forward.round(self.reached[-1]))
+            self.sets.share = SHARE if width else FORMULAS_SHARE
             head = min(width - 1, 2) * (game.board == "ring")
             shape = Shape(width * game.rows, period * game.rows, head) if width else None
-            with suppress(Failure):
-                return self._with_opening(*self._core(self.reached[rounds - 1], shape))
+            with suppress(TooCostly):
+                while len(self.reached) < rounds:
+                    self.reached.append(self.forward.round(self.reached[-1]))
+                with suppress(Failure):
+                    core = self._core(self.reached[rounds - 1], shape)
+                    self.sets.share = self.sets.left
+                    return self._with_opening(*core)
         return None
 
     def _core(self, seed: Automaton, shape: Shape | None) -> tuple[Automaton, Tree]:

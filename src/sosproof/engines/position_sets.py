@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from itertools import count
+from math import isqrt
 from typing import Any, TypeVar
 
 from sosproof.errors import OutOfReach
@@ -17,6 +19,7 @@ from sosproof.kernel.logic.automata import Automaton, explore, symbols
 Key = TypeVar("Key", bound=Hashable)
 NOTHING = Automaton((), [(0, 0, 0)] * 2, [None, False])
 _STATE_COST = 12  # what a state costs beside its transitions, in transitions
+_CHEAP_STATES = 500
 
 
 def is_empty(a: Automaton) -> bool:
@@ -34,16 +37,23 @@ def literal(a: Automaton) -> Tree:
     return ("automaton", " ".join(states), *(name.removeprefix("@") for name in a.variables))
 
 
+class TooCostly(Exception):
+    """The present attempt has used up its share of the work."""
+
+
 class Sets:
-    """Raises OutOfReach once `left` transitions have been built. Unlike a clock, that is repeatable."""
+    """Work is counted in transitions built. Unlike a clock, that gives one answer on every machine."""
 
     def __init__(self, work: int) -> None:
-        self.left = work
+        self.left = self.share = work
 
     def spend(self, work: int) -> None:
         self.left -= work
+        self.share -= work
         if self.left < 0:
             raise OutOfReach("the search for an invariant has used up its work")
+        if self.share < 0:
+            raise TooCostly
 
     def build(
         self,
@@ -54,16 +64,25 @@ class Sets:
         same: Callable[[Key], Key | None] = lambda key: key,
         weight: Callable[[Key], int] = lambda _: 1,
     ) -> Automaton:
+        built = count()
+
         def counted(key: Key) -> Iterable[Key | None]:
-            self.spend(_STATE_COST + (3 << len(variables)) * weight(key))
+            # A large automaton takes more rounds to minimise, so its states cost more.
+            dearer = 1 + isqrt(next(built) // _CHEAP_STATES)
+            self.spend(_STATE_COST * dearer + (3 << len(variables)) * (weight(key) + dearer - 1))
             return successors(key)
 
         return NOTHING if same(initial) is None else explore(variables, initial, counted, accepts, same)
 
     def _product(self, a: Automaton, b: Automaton, keep: Callable[[bool, bool], bool]) -> Automaton:
         variables = tuple(sorted({*a.variables, *b.variables}))
-        left, right, dead_a, dead_b = a.reading(variables), b.reading(variables), *map(_dead, (a, b))
-        self.spend((len(left) + len(right)) * len(left[0]) // 4)
+        left, right, dead_a, dead_b = (
+            a.reading(variables),
+            b.reading(variables),
+            a.doomed(False),
+            b.doomed(False),
+        )
+        self.spend((len(left) + len(right)) * (4 + len(left[0]) // 4))
 
         def same(pair: tuple[int, int]) -> tuple[int, int] | None:
             in_a, in_b = pair[0] not in dead_a, pair[1] not in dead_b
@@ -100,7 +119,7 @@ class Sets:
         if variable not in a.variables:
             return a
         variables = tuple(name for name in a.variables if name != variable)
-        half, dead, rows = 3 << len(variables), _dead(a), a.reading((*variables, variable))
+        half, dead, rows = 3 << len(variables), a.doomed(False), a.reading((*variables, variable))
         halves = [(row[:half], row[half:]) for row in rows]
 
         def successors(states: tuple[int, ...]) -> Iterable[Any]:
@@ -128,7 +147,3 @@ class Sets:
             a.accepts.__getitem__,
             lambda state: state or None,
         )
-
-
-def _dead(a: Automaton) -> set[int]:
-    return a.doomed(False)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from sosproof.errors import OutOfReach
+from sosproof.kernel.core.lengths import Lengths
 from sosproof.kernel.logic.circuit import TRUE
 from sosproof.kernel.logic.claims import Fact, Plays
 from sosproof.kernel.logic.lowering import Lowering, Scope
@@ -45,13 +46,12 @@ def _heading(task: Task, detail: str = "") -> str:
 
 def _problems(task: Task) -> Iterator[tuple[str, str, Problem]]:
     """For each n: a file's stem, a heading, and the problem."""
-    for n in task.claim.lengths if isinstance(task.claim, Plays | Fact) else ():
-        problem = Problem.of(task.claim, n, task.hints, task.induction)  # type: ignore[arg-type]
-        yield (
-            f"{task.name}.n{n}",
-            _heading(task, f" at n = {n}" + ", by induction" * problem.inducts),
-            problem,
-        )
+    if not isinstance(task.claim, Plays | Fact):
+        return
+    for n in task.claim.lengths:
+        problem = Problem.of(task.claim, n, task.hints, task.induction)
+        heading = _heading(task.at(Lengths.of([n])), ", by induction" * problem.inducts)
+        yield f"{task.name}.n{n}", heading, problem
 
 
 def _dimacs_text(heading: str, clauses: list[list[int]]) -> str:
@@ -73,7 +73,7 @@ def _lrat(task: Task, single: bool) -> Output:
     stored = iter(task.lrat)
     for stem, heading, problem in _problems(task):
         clauses = problem.cnf()
-        proof = next(stored, None) or refute(clauses)
+        proof = next(stored) if task.lrat else refute(clauses)
         if proof is None:
             yield f"{stem} has no LRAT proof, since its clauses are satisfiable; 'sosproof check' says why"
             continue
@@ -100,7 +100,6 @@ def _smtlib(task: Task, _: bool) -> Output:
                 assumed = circuit.both(assumed, question.assumed)
                 failures.append(circuit.both(assumed, question.failure))
         root = circuit.some(failures)
-        # `and` needs two arguments in SMT-LIB, which every gate has.
         body = f"{definitions(circuit, circuit.cone([root], set()))}(assert {term(root)})\n"
         yield File(
             f"{stem}.smt2", f"; {heading}\n; unsat confirms this.\n(set-logic QF_UF)\n{body}(check-sat)\n"

@@ -58,7 +58,10 @@ def _of_step(name: str, step: Proof) -> Task | None:
         return Task(name, *symbolic(step), induction=True, every_n=True)
     if step.rule == "lrat":
         lrat = tuple(map(str, step.evidence.get("lrat", ())))
-        return Task(name, *symbolic(step), induction=step.evidence["induction"] is True, lrat=lrat)
+        task = Task(name, *symbolic(step), induction=step.evidence["induction"] is True, lrat=lrat)
+        if not task.claim.lengths.finite or len(lrat) not in (0, len(list(task.claim.lengths))):
+            raise Invalid("each n needs one LRAT proof")
+        return task
     if step.rule == "witness" and isinstance(claim, Plays | Fact):
         return Task(name, claim.on(Lengths.of([step.evidence["n"]])), Hints(), refuted=True)
     return Task(name, claim, Hints()) if step.rule == "search" and isinstance(claim, Plays | Fact) else None
