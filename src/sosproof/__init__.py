@@ -1,3 +1,37 @@
-"""Machine-checked strategies and proofs for SOS games."""
+"""Machine-checked strategies and proofs for SOS games.
+
+The names in `__all__` are the public API. Each is imported on first use, so that the kernel runs
+with no third-party package and the command line starts quickly.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sosproof.api import check, discover, explain, find, game, paper, prove, solve
+    from sosproof.certificates import verify_certificate
+    from sosproof.errors import InternalError, Invalid, OutOfReach
+    from sosproof.hunt.running import run_hunt
+    from sosproof.results import Board, Found, Play, Report, Result, Step
 
 __version__ = "0.1.0"
+__all__ = [
+    "Board", "Found", "InternalError", "Invalid", "OutOfReach", "Play", "Report", "Result", "Step",
+    "check", "discover", "explain", "find", "game", "paper", "prove", "run_hunt", "solve",
+    "verify_certificate",
+]  # fmt: skip
+_HOMES = {"verify_certificate": "certificates", "run_hunt": "hunt.running"}
+_HOMES |= dict.fromkeys(("InternalError", "Invalid", "OutOfReach"), "errors")
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'sosproof' has no attribute {name!r}")
+    home = _HOMES.get(name) or ("results" if name[0].isupper() else "api")
+    return getattr(import_module(f"sosproof.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

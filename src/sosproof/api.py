@@ -1,17 +1,18 @@
-"""The public functions. Each command of the command line is a thin shell around one of them."""
+"""The public functions."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from sosproof.certificates import write_certificate
 from sosproof.errors import Invalid
 from sosproof.files import require_writable, write_atomically
 from sosproof.kernel.core.game import Game
-from sosproof.kernel.core.lengths import ALL_N, MAX_N, Lengths
+from sosproof.kernel.core.lengths import ALL_N
 from sosproof.language.library import (
     Module,
     find_game,
@@ -21,10 +22,10 @@ from sosproof.language.library import (
     load,
     read_condition,
     read_formula,
-)  # fmt: skip
+)
 from sosproof.language.model import NamedStrategy, Theorem
 from sosproof.language.source import suggestion
-from sosproof.notation import read_lengths, read_moves, read_targets
+from sosproof.notation import BOARDS, N, as_lengths, read_moves, read_targets
 from sosproof.prover.attempt import Effort
 from sosproof.prover.boards import matching_boards
 from sosproof.prover.explanation import explained
@@ -32,22 +33,22 @@ from sosproof.prover.runner import prove_all, theorems_of
 from sosproof.prover.strategy_check import strategy_claim, strategy_theorem
 from sosproof.report.page import report_page
 from sosproof.results import Found, Play, Report, Result
+from sosproof.search import solving
 from sosproof.workers import run_job
 
+if TYPE_CHECKING:
+    from sosproof.discovery.discovering import Discovery
+
 PathLike = str | os.PathLike[str]
-N = int | str | Iterable[int]
 Progress = Callable[[Result, int, int], None]
 T = TypeVar("T")
-_BOARDS = {"line": ("line", 1), "ring": ("ring", 1), "2xn": ("grid", 2)}
 
 
 def game(*targets: str, board: str = "line", misere: bool = False) -> Game:
     """A game with free moves on a line, a ring or a 2xn board."""
-    if board not in _BOARDS:
-        raise Invalid(f"a board is one of {', '.join(_BOARDS)}, not {board!r}")
-    return Game(
-        tuple(word for text in targets for word in read_targets(text)), *_BOARDS[board], misere=misere
-    )
+    if board not in BOARDS:
+        raise Invalid(f"a board is one of {', '.join(BOARDS)}, not {board!r}")
+    return Game(tuple(word for text in targets for word in read_targets(text)), *BOARDS[board], misere=misere)
 
 
 def as_game(given: Game | PathLike) -> Game:
@@ -64,21 +65,6 @@ def as_strategy(given: NamedStrategy | PathLike) -> NamedStrategy:
     if _is_source(given):
         return _only("strategy", [named for named, _ in Module(str(given)).own.strategies.values()])
     return find_strategy(os.fspath(given))
-
-
-def as_lengths(n: N) -> Lengths:
-    if isinstance(n, int | str):
-        return read_lengths(str(n))
-    if isinstance(n, Lengths):
-        return n
-    members = []
-    for member in n:
-        if type(member) is not int or not 1 <= member <= MAX_N:
-            raise Invalid(f"n must be from 1 to {MAX_N}, not {member!r}")
-        members.append(member)
-    if not members:
-        raise Invalid("the range of n is empty")
-    return Lengths.of(members)
 
 
 def _is_source(given: PathLike) -> bool:
@@ -243,3 +229,43 @@ def explain(
         n = played.size or next(meant, needed)
     (size,) = as_lengths(int(n))
     return explained(claim, named, size, names, seat)
+
+
+def solve(
+    game: Game | PathLike,
+    n: N | None = None,
+    *,
+    position: str | None = None,
+    last: str | None = None,
+    to_move: str | None = None,
+    depth: int | None = None,
+    memory: int | None = None,
+    certificate: PathLike | None = None,
+    timeout: float | None = None,
+) -> solving.Solution:
+    """Exact values for each n, or for a position and each move there. `memory` is in bytes."""
+    return solving.solve(
+        as_game(game),
+        n,
+        position=position,
+        last=last,
+        to_move=to_move,
+        depth=depth,
+        memory=memory,
+        certificate=certificate,
+        timeout=timeout,
+    )
+
+
+def discover(
+    game: Game | PathLike, *, certificate: PathLike | None = None, timeout: float | None = None
+) -> Discovery:
+    """Finds and proves the outcome for every n, from the rules alone."""
+    # Discovery loads a SAT solver, which most commands do not need.
+    from sosproof.discovery import discovering
+
+    path = None if certificate is None else require_writable(certificate)
+    found = discovering.discover(as_game(game), timeout)
+    if path and found.proof:
+        write_certificate(found.proof, path)
+    return found

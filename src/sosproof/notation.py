@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from sosproof.errors import Invalid
 from sosproof.kernel.core.errors import require
 from sosproof.kernel.core.game import MAX_TARGET
 from sosproof.kernel.core.lengths import ALL_N, MAX_N, NO_N, Lengths
 
+N = int | str | Iterable[int]
+BOARDS = {"line": ("line", 1), "ring": ("ring", 1), "2xn": ("grid", 2)}  # a Game's board and rows
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u2018\u2019", "'")
@@ -51,6 +54,21 @@ def read_lengths(text: str) -> Lengths:
         require(low <= high, f"the range {low}..{high} is empty")
         lengths |= Lengths.of(range(low, high + 1))
     return lengths
+
+
+def as_lengths(n: N) -> Lengths:
+    if isinstance(n, int | str):
+        return read_lengths(str(n))
+    if isinstance(n, Lengths):
+        return n
+    members = []
+    for member in n:
+        if type(member) is not int or not 1 <= member <= MAX_N:
+            raise Invalid(f"n must be from 1 to {MAX_N}, not {member!r}")
+        members.append(member)
+    if not members:
+        raise Invalid("the range of n is empty")
+    return Lengths.of(members)
 
 
 def read_board(text: str) -> str:

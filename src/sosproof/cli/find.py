@@ -27,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     named = find_strategy(args.reached_by) if args.reached_by else None
     options = {name: getattr(args, name) for name in ("seat", "value", "limit", "count", "timeout")}
-    found = api.find(chosen_game(args, named and named.game), args.n, args.where, reached_by=named, **options)
+    found = api.find(
+        chosen_game(args, named.game if named else None), args.n, args.where, reached_by=named, **options
+    )
     if args.json:
         boards = [{"n": n, "board": board} for n, board in found.boards]
         print_json({"boards": boards, "count": found.count, "reason": found.reason})

@@ -73,7 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     work.add_argument("--scheduler", metavar="ADDRESS", help="run on a dask cluster that you trust")
     work.add_argument(
         "--board-timeout",
-        type=options._seconds,
+        type=options.seconds_argument,
         metavar="SECONDS",
         help="the most for one board or certificate",
     )

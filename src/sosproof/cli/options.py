@@ -13,12 +13,12 @@ from typing import Any
 
 from sosproof.errors import Invalid
 from sosproof.kernel.core.game import Game
-from sosproof.notation import plain, read_targets
+from sosproof.notation import BOARDS, plain, read_targets
 
 EXIT_CODES = {"holds": 0, "refuted": 1, "unknown": 3}
 
 
-def _seconds(text: str) -> float:
+def seconds_argument(text: str) -> float:
     try:
         seconds = float(text)
     except ValueError:
@@ -29,7 +29,9 @@ def _seconds(text: str) -> float:
 
 
 def add_timeout(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="then stop and answer unknown")
+    parser.add_argument(
+        "--timeout", type=seconds_argument, metavar="SECONDS", help="then stop and answer unknown"
+    )
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +41,7 @@ def add_game(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--board",
         type=lambda text: plain(text).lower(),
-        choices=["line", "ring", "2xn"],
+        choices=BOARDS,
         help="default: line",
     )
     group.add_argument("--misere", action="store_true", help="whoever spells a target loses")
@@ -60,7 +62,7 @@ def chosen_game(args: argparse.Namespace, default: Game | None = None) -> Game:
     else:
         raise Invalid("name a game with --target WORD or --game NAME_OR_FILE")
     if args.board:
-        board, rows = ("grid", 2) if args.board == "2xn" else (args.board, 1)
+        board, rows = BOARDS[args.board]
         game = replace(game, board=board, rows=rows)
     return replace(game, misere=True) if args.misere else game
 

@@ -16,7 +16,7 @@ EXAMPLE = "sosproof prove my_proof.sos --out results"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a proof file")
+    parser.add_argument("file", metavar="FILE", help="a proof file, or the name of one in the library")
     add_report_arguments(parser)
 
 

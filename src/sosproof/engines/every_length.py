@@ -29,7 +29,7 @@ def accepted_word(automaton: Automaton, length: int) -> tuple[str, dict[str, int
         costs.append({state: min(found) for state, found in options if found})
     if not costs.pop():
         return None
-    state, word, places = 1, "", {}
+    state, word, places = 1, "", dict[str, int]()
     for position, later in enumerate(reversed(costs)):
         row = automaton.rows[state]
         symbol = min(

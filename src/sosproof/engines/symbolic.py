@@ -80,7 +80,8 @@ def _member(lengths: Lengths) -> str:
     settled, period = len(lengths.head), len(lengths.cycle)
     early = (f"(= n {n})" for n in range(1, settled + 1) if n in lengths)
     late = (n for n in range(settled + 1, settled + period + 1) if n in lengths)
-    return f"(or false false {' '.join([*early, *(f'(and (>= n {n}) (= (mod n {period}) {n % period}))' for n in late)])})"
+    tails = (f"(and (>= n {n}) (= (mod n {period}) {n % period}))" for n in late)
+    return f"(or false false {' '.join([*early, *tails])})"
 
 
 def script(claim: Fact, hints: Hints) -> str:

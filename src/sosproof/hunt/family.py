@@ -13,9 +13,8 @@ from sosproof.kernel.core.claims import Targets
 from sosproof.kernel.core.errors import require
 from sosproof.kernel.core.game import MAX_TARGET, Game
 from sosproof.kernel.core.theorems import images
-from sosproof.notation import plain, read_targets
+from sosproof.notation import BOARDS, plain, read_targets
 
-BOARDS = {"line": ("line", 1), "ring": ("ring", 1), "2xn": ("grid", 2)}
 PLAYS = ("normal", "misere")
 MAX_GAMES = 200_000  # before any is skipped
 MAX_COUNT = 8

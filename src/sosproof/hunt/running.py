@@ -23,7 +23,7 @@ from sosproof.kernel.core.errors import require
 from sosproof.kernel.core.lengths import Lengths
 from sosproof.language.library import find_strategy
 from sosproof.language.model import NamedStrategy
-from sosproof.notation import read_lengths
+from sosproof.notation import as_lengths
 from sosproof.workers import cores
 
 PathLike = str | os.PathLike[str]
@@ -106,16 +106,10 @@ def run_hunt(
 
 
 def _lengths(n: int | str | Iterable[int]) -> Lengths:
-    asked = n if isinstance(n, Lengths) else read_lengths(_spelled(n))
+    asked = as_lengths(n)
     if not asked.finite:
         raise Invalid("a hunt takes finitely many n; 'sosproof discover' looks for a proof for all n")
     return asked
-
-
-def _spelled(n: int | str | Iterable[int]) -> str:
-    if isinstance(n, range) and n.step == 1:
-        return f"{n.start}..{n.stop - 1}"
-    return str(n) if isinstance(n, int | str) else ",".join(map(str, n))
 
 
 def _work(agenda: Agenda, client: object, jobs: int, timeout: float | None) -> str | None:

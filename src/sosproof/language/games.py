@@ -6,13 +6,11 @@ from typing import Any
 from sosproof.kernel.core.game import Game
 from sosproof.kernel.logic.evaluate import rules_for
 from sosproof.kernel.logic.trees import CHOSEN, check_game
-from sosproof.notation import read_board, read_targets
+from sosproof.notation import BOARDS, read_board, read_targets
 
 from .formulas import Resolver
 from .source import suggestion
 from .syntax import Syntax, words
-
-_BOARDS = {"line": ("line", 1), "ring": ("ring", 1), "2xn": ("grid", 2)}
 
 
 def _one_of(resolver: Resolver, word: Syntax, known: tuple[str, ...]) -> str:
@@ -28,9 +26,7 @@ def _settings(resolver: Resolver, line: Syntax) -> dict[str, Any]:
         case "like":
             return asdict(resolver.game_named(parts[0]))
         case "board":
-            return dict(
-                zip(("board", "rows"), _BOARDS[_one_of(resolver, parts[0], tuple(_BOARDS))]), size=None
-            )
+            return dict(zip(("board", "rows"), BOARDS[_one_of(resolver, parts[0], tuple(BOARDS))]), size=None)
         case "grid":
             size = int(parts[1]) if parts[1].type == "INT" else _one_of(resolver, parts[1], ("n",))
             return {"board": "grid", "rows": int(parts[0]), "size": None if size == "n" else size}

@@ -50,6 +50,9 @@ def library_module(path: Path) -> Module:
 
 
 def load(path: str | Path) -> Module:
+    """A file, or else the library's file of that name."""
+    if not _is_file(Path(path)) and str(path) in index()["file"]:
+        return library_module(index()["file"][str(path)])
     return Module(read_text(Path(path)), str(path), Path(path))
 
 

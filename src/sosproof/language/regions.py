@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import permutations
+from typing import Any
 
 from sosproof.errors import Invalid
 from sosproof.kernel.core.game import Game, Tree
@@ -61,7 +62,7 @@ class Region:
 
     def translate(self, tree: Tree) -> Tree:
         operator, *arguments = tree
-        parts = [self.translate(part) if isinstance(part, tuple) else part for part in arguments]
+        parts: list[Any] = [self.translate(part) if isinstance(part, tuple) else part for part in arguments]
         skipped = ("minus", self.low, ("int", 1))
         match operator:
             case "some" | "leftmost" | "rightmost" | "count_mod" | "count_at_least":

@@ -84,9 +84,17 @@ class StrategyReader:
         if not self.labels:
             raise self.resolver.source.error(name, f"'{name}' has no rule; add one such as 'play O at any c'")
         return NamedStrategy(
-            str(name), str(title or ""), game, self.strategy, tuple(self.goals), next(iter(self.bounds), None),
-            tuple(invariants), tuple(self.labels), text, repairs and self.strategy_named(repairs.children[0]),
-        )  # fmt: skip
+            str(name),
+            str(title or ""),
+            game,
+            self.strategy,
+            tuple(self.goals),
+            next(iter(self.bounds), None),
+            tuple(invariants),
+            tuple(self.labels),
+            text,
+            repairs and self.strategy_named(repairs.children[0]),
+        )
 
     @property
     def _memory_names(self) -> dict[str, str]:
@@ -167,8 +175,8 @@ class StrategyReader:
         resolver, pick, variable, where = self.resolver, "named", None, None
         cell = None if place.data == "picked" else resolver.typed(place, CELL)
         if cell is None:
-            pick, name, where = words(place.children[0]), *place.children[1:]
-            variable, resolver = resolver.binding(name)
+            picker, name, where = place.children
+            pick, (variable, resolver) = words(picker), resolver.binding(name)
         letter = None if what.data == "any_letter" else resolver.typed(what, LETTER)
         if letter == ("E",):
             raise resolver.source.error(what, "a move writes S or O")

@@ -98,16 +98,18 @@ class Source:
     def parse(self, prefix: str = "") -> Syntax:
         """`prefix` is read first, to place a lone formula where the grammar expects one."""
         parser, terminals = _parser()
-        state, previous = parser.parse_interactive(""), None
-        for token in (*Source(prefix, "")._tokens(), *self._tokens(), None):
-            fitting = state.choices()
+        state: Any = parser.parse_interactive("")
+        previous = None
+        for token in (*Source(prefix, "")._tokens(), *self._tokens()):
             try:
-                if token is None:
-                    return self._shallow(state.feed_eof(previous))
-                state.feed_token(self._typed(token, terminals, fitting))
+                state.feed_token(self._typed(token, terminals, state.choices()))
             except UnexpectedToken as error:
                 raise self._unexpected(token, previous, error.expected) from None
             previous = token
+        try:
+            return self._shallow(state.feed_eof(previous))
+        except UnexpectedToken as error:
+            raise self._unexpected(None, previous, error.expected) from None
 
     def _typed(self, token: Token, terminals: dict[str, str], fitting: dict[str, Any]) -> Token:
         text = _SPELLINGS.get(token.lower(), token.lower())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sosproof.errors import InternalError, Invalid
 from sosproof.kernel.core.claims import Claim, Family, Proof
@@ -96,3 +96,10 @@ def joined(claim: Claim | Family, parts: Iterable[Proof | None]) -> Proof | None
     if len(proofs) < 2:
         return next(iter(proofs), None)
     return accepted(by_cases(restricted(claim, lengths), proofs))
+
+
+def widened(standing: Standing, claim: Claim | Family) -> Standing:
+    """A refutation for some of a claim's n refutes the claim."""
+    if standing.proof is None or standing.proof.holds or standing.proof.claim == claim:
+        return standing
+    return replace(standing, proof=accepted(by_cases(claim, [standing.proof], holds=False)))

@@ -59,7 +59,7 @@ def _reached(claim: Plays, rules: Rules, where: Tree) -> Iterator[Position]:
 def matching_boards(
     game: Game, lengths: Lengths, where: Tree, reached_by: Plays | None = None, value: str | None = None
 ) -> Iterator[tuple[int, str]]:
-    """Each n and board, once. `value` is the outcome under best play, the count of letters saying who moves."""
+    """Each n and board, once. `value` is the outcome under best play; the letters say who moves."""
     if not lengths.finite:
         raise Invalid("boards are listed for finitely many n; give a range such as 1..8")
     if value is not None and value not in OUTCOMES:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from sosproof.engines.fixed import EXPLICIT
-from sosproof.kernel.core.claims import Claim, Equal, Family, Outcomes
+from sosproof.kernel.core.claims import Blocks, Claim, Equal, Family, Outcomes
 from sosproof.kernel.core.lengths import Lengths
 from sosproof.kernel.logic.claims import Fact, FormulaClaim
 from sosproof.language.model import Theorem
@@ -29,7 +29,7 @@ def _bound(theorem: Theorem, claim: Claim, effort: Effort) -> Lengths:
         return claim.lengths & up_to(theorem.bound)
     if claim.lengths.finite:
         return claim.lengths
-    if isinstance(claim, Outcomes | Equal) and methods == {"search"} and not theorem.uses:
+    if isinstance(claim, Outcomes | Equal | Blocks) and methods == {"search"} and not theorem.uses:
         return small(claim, SEARCH_CELLS) or first
     if isinstance(claim, FormulaClaim) and "search" in methods:
         return default_lengths(claim, effort, EXPLICIT)

@@ -248,19 +248,16 @@ class FormulaProof:
         self.log.confirm("z3, n symbolic", claim.lengths)
 
     def _warn_of_idle_rules(self) -> None:
-        searched, claim = self._covered_by(EXPLICIT), self.claim
+        claim, named = self.claim, self.named
         # A claim about part of a strategy's work says nothing of its other rules.
-        if not (
-            searched
-            and self.named
-            and isinstance(claim, Plays)
-            and claim.start is None
-            and claim.until is None
-        ):
+        if not (named and isinstance(claim, Plays)) or claim.start or claim.until or claim.keeps:
             return
-        labels = self.named.labels
-        used = {labels[rule].place for rule in self.fixed.trace.fired if rule is not None}
-        idle = {label.place: label for label in labels if label.place not in used}
+        searched = self._covered_by(EXPLICIT)
+        seats = {goal.seat for goal in claim.goals if goal.lengths & searched}
+        if not searched or any(goal.seat not in seats for goal in named.goals):
+            return
+        used = {named.labels[rule].place for rule in self.fixed.trace.fired if rule is not None}
+        idle = {label.place: label for label in named.labels if label.place not in used}
         self.log.warnings += [f"the rule {label} never fires for {searched}" for label in idle.values()]
 
 

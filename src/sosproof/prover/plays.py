@@ -18,7 +18,7 @@ from sosproof.kernel.logic.referee import Fault, Referee, State, Turn, Witness, 
 from sosproof.kernel.logic.strategy import OPPOSING, OWN
 from sosproof.language.model import Invariant, NamedStrategy
 from sosproof.results import Play, Step
-from sosproof.search.minimax import Minimax
+from sosproof.search.values import Solver
 
 _SHORT = 120
 
@@ -143,7 +143,7 @@ def _example(play: Play, rules: Rules, moves: Sequence[str]) -> Play:
 def best_play(game: Game, n: int, depth: int | None) -> Play:
     """The value at n, with one game in which neither player errs."""
     rules = rules_for(game, n)
-    solver, position, steps = Minimax(rules, depth), rules.start(), list[Step]()
+    solver, position, steps = Solver(game, n, depth=depth), rules.start(), list[Step]()
     value = solver.outcome(position)
     while rules.outcome(position) is None and not game.grows:
         move = next(

@@ -17,13 +17,13 @@ from sosproof.language.library import Module
 from sosproof.language.model import NamedStrategy, Theorem
 from sosproof.language.theorems import claim_of_goals
 from sosproof.results import HOLDS, REFUTED, UNKNOWN, Listing, Result
-from sosproof.search.compose import by_cases
 from sosproof.workers import Ended, Reporting, Workers
 
-from .attempt import Effort, Log, Standing, accepted, single
+from .attempt import Effort, Log, Standing, single, widened
 from .bounds import bounded_claim
+from .context import Context
 from .evidence import rests_on_z3, with_evidence
-from .theorem import TheoremProof
+from .theorem import prove_claim
 
 
 def theorems_of(module: Module) -> list[Theorem]:
@@ -59,14 +59,13 @@ def with_lemmas(theorems: Iterable[Theorem]) -> list[Theorem]:
     places: dict[str, Theorem] = {}
     for theorem in ordered:
         if places.setdefault(theorem.id.lower(), theorem) is not theorem:
-            raise Invalid(
-                f"{theorem.place}: another claim is called '{theorem.name}' too ({places[theorem.id.lower()].place})"
-            )
+            other = places[theorem.id.lower()].place
+            raise Invalid(f"{theorem.place}: the claim at {other} is called '{theorem.name}' too")
     return list(ordered)
 
 
 def _listing(named: NamedStrategy) -> Listing:
-    return Listing(named.name, named.text, named.repairs and _listing(named.repairs))
+    return Listing(named.name, named.text, _listing(named.repairs) if named.repairs else None)
 
 
 def _blank(theorem: Theorem, claim: Claim | Family) -> Result:
@@ -106,8 +105,8 @@ def _judged(theorem: Theorem, claim: Claim | Family, standing: Standing, log: Lo
     scope = "all n" if verdict == HOLDS and not covered.finite else str(covered)
     if proof and isinstance(proof.claim, Family) and proof.holds and proof.claim.targets.longest:
         scope += f", {proof.claim.targets}"
-    if proof and verdict == REFUTED and claim != theorem.claim and not isinstance(claim, Family):
-        claim, proof = theorem.claim, accepted(by_cases(theorem.claim, [proof], holds=False))
+    if verdict == REFUTED and not isinstance(claim, Family):
+        claim, proof = theorem.claim, widened(standing, theorem.claim).proof
     return replace(
         _blank(theorem, claim),
         verdict=verdict,
@@ -134,7 +133,7 @@ def _work(
     claim, log = bounded_claim(theorem, effort), Log()
     log.changed = lambda: report(_so_far(theorem, claim, log))
     try:
-        standing = TheoremProof(theorem, lemmas, effort, log).prove(claim)
+        standing = prove_claim(claim, Context(theorem, tuple(lemmas.values()), effort, log))
     except OutOfReach as limit:
         report(replace(_so_far(theorem, claim, log), reason=str(limit)))
         return

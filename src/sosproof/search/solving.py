@@ -16,9 +16,8 @@ from sosproof.errors import InternalError, Invalid, OutOfReach
 from sosproof.kernel.core.claims import OUTCOME_WORDS
 from sosproof.kernel.core.errors import require
 from sosproof.kernel.core.game import PLAYERS, Game
-from sosproof.kernel.core.lengths import Lengths
 from sosproof.kernel.core.rules import Position, Rules
-from sosproof.notation import read_lengths
+from sosproof.notation import as_lengths
 from sosproof.search.minimax import UNKNOWN
 from sosproof.search.reading import read_position
 from sosproof.search.values import DEFAULT_MEMORY, Solver
@@ -133,16 +132,13 @@ def _lengths(game: Game, n: int | str | Iterable[int] | None) -> list[int]:
     if n is None:
         require(game.size, "give --n or --position")
         return list(game.lengths)
-    if isinstance(n, str):
-        n = read_lengths(n)
-    if isinstance(n, Lengths) and not n.finite:
+    lengths = as_lengths(n)
+    if not lengths.finite:
         require(game.size, "solve takes finitely many n; 'sosproof discover' looks for a proof for all n")
-        n &= game.lengths
-    lengths = [n] if isinstance(n, int) else sorted(set(n))
-    require(lengths, "there is no n to solve")
+        lengths &= game.lengths
     for length in lengths:
         require(length in game.lengths, f"{game} has no board with n = {length}")
-    return lengths
+    return list(lengths)
 
 
 def _words(outcome: str, reason: str | None) -> str:

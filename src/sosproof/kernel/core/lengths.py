@@ -77,21 +77,27 @@ class Lengths:
                 yield n
 
     def __str__(self) -> str:
-        settled, period = len(self.head), len(self.cycle)
+        # "odd n >= 7 and even n >= 16" has period 1, but reads better with period 2.
+        return min(self._words(len(self.cycle)), self._words(lcm(2, len(self.cycle))), key=_numbers)
+
+    def _words(self, period: int) -> str:
+        settled, tails = len(self.head), []
         early = {n for n in range(1, settled + 1) if n in self}
-        tails = []
         for first in (n for n in range(settled + 1, settled + period + 1) if n in self):
             while first - period in early:
                 first -= period
                 early.remove(first)
             bound = f" >= {first}" if first > period else ""
             kind = {1: "" if bound else "all ", 2: ("even ", "odd ")[first % 2]}.get(period)
-            tails.append(
-                f"n{bound} with n mod {period} = {first % period}" if kind is None else f"{kind}n{bound}"
-            )
+            residue = f"n{bound} with n mod {period} = {first % period}"
+            tails.append((first, residue if kind is None else f"{kind}n{bound}"))
         runs = [[n for _, n in run] for _, run in groupby(enumerate(sorted(early)), lambda p: p[1] - p[0])]
         listed = ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-        return " and ".join([f"n = {listed}"] * bool(runs) + tails) or "no n"
+        return " and ".join([f"n = {listed}"] * bool(runs) + [text for _, text in sorted(tails)]) or "no n"
+
+
+def _numbers(words: str) -> int:
+    return words.count(",") + words.count(" and ")
 
 
 ALL_N = Lengths("", "1")

@@ -1,7 +1,7 @@
 """Minimal automata that read a board together with the places of some variables.
 
 A symbol is a letter (0 for E, 1 for S, 2 for O) plus 3 times the set, as bits, of the variables placed here.
-State 0 is entered when a variable is placed twice, and is neither accepting nor rejecting. State 1 is initial.
+State 1 is initial. State 0, entered when a variable is placed twice, neither accepts nor rejects.
 """
 
 from __future__ import annotations

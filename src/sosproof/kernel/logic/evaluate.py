@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from ..core.errors import OutOfReach
 from ..core.game import DRAW, PLAYERS, Game, Tree
 from ..core.rules import Move, Position, Rules, bits
-from .trees import check_game, read_automaton, region_game
+from .trees import SIGNATURES, check_game, read_automaton, region_game, subtrees
 
 MAX_SOLVED_CELLS = 12
 Names = dict[str, Any]  # a variable's cell or None; a set flag is cell 0; "chosen" is a letter
 Meaning = Callable[["View", Names], Any]  # a cell, number or letter is None where it is undefined
+_MATCHES = {"S": "S", "O": "O", "E": "E", "X": "SO", "?": "SOE", "|": "|"}
 _RELATIONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le}
 
 
@@ -26,14 +27,19 @@ class View:
         self.board = rules.layout(position.turn)[0]
         self.empty = self.board & ~(position.s | position.o)
         self.ring = rules.n if rules.game.board == "ring" else 0
+        self.known: dict[object, Any] = {}  # answers that depend on the position alone
 
-    @cached_property
+    @property
     def completing(self) -> dict[str, int]:
-        return dict(zip("SO", self.rules.completions(self.position)))
+        if "completing" not in self.known:
+            self.known["completing"] = dict(zip("SO", self.rules.completions(self.position)))
+        return self.known["completing"]  # type: ignore[no-any-return]
 
-    @cached_property
+    @property
     def moves(self) -> list[Move]:
-        return self.rules.moves(self.position)
+        if "moves" not in self.known:
+            self.known["moves"] = self.rules.moves(self.position)
+        return self.known["moves"]  # type: ignore[no-any-return]
 
     def holds(self, tree: Tree, names: Names | None = None) -> bool:
         return bool(meaning(tree)(self, {} if names is None else names))
@@ -46,11 +52,11 @@ class View:
     def pattern(self, word: str, cell: int | None) -> bool:
         if cell is None or 0 < self.ring < len(word):
             return False
+        s, o, board = self.position.s, self.position.o, self.board
         for wanted in word:
-            found = self.letter(cell % self.ring if self.ring else cell)
-            if found != wanted and found not in {"X": ("S", "O"), "?": ("S", "O", "E"), "|": (None,)}.get(
-                wanted, ()
-            ):
+            bit = 1 << cell % self.ring if self.ring else 1 << cell if cell >= 0 else 0
+            found = "|" if not bit & board else "S" if bit & s else "O" if bit & o else "E"
+            if found not in _MATCHES[wanted]:
                 return False
             cell += self.rules.stride
         return True
@@ -75,24 +81,14 @@ class View:
             reply.legal(answer, at) for answer, cells in reply.completing.items() for at in bits(cells)
         )
 
-    def losing_pair(self, one: int | None, other: int | None) -> bool:
-        if (
-            one is None
-            or other is None
-            or one == other
-            or (self.letter(one), self.letter(other)) != ("E", "E")
-        ):
+    def losing_pair(self, one: int, other: int) -> bool:
+        if min(one, other) < 0 or not self.empty >> one & self.empty >> other & 1:
             return False
+        s, o, turn, _ = self.position
         opened = set()
-        for target, step, starts in self.rules.layout(self.position.turn)[1]:
-            for start in {
-                (one - i * step) % self.ring if self.ring else one - i * step for i in range(len(target))
-            }:
-                cells = [start + i * step for i in range(len(target))]
-                needs = dict(zip([cell % self.ring for cell in cells] if self.ring else cells, target))
-                missing = {cell for cell, letter in needs.items() if self.letter(cell) != letter}
-                if missing == {one, other} and start >= 0 and starts >> start & 1:
-                    opened |= {(one, needs[one]), (other, needs[other])}
+        for need_s, need_o in _windows_through(self.rules, turn * bool(self.rules.game.grows), one, other):
+            if need_s & ~s | need_o & ~o == 1 << one | 1 << other:
+                opened |= {(one, need_s >> one & 1), (other, need_s >> other & 1)}
         return len(opened) == 4
 
     def optimal(self, letter: str, cell: int, game: str, row: int, before: int, behind: int) -> bool:
@@ -127,6 +123,20 @@ class View:
             marked = sum(3 << index for index, mark in enumerate(marks) if mark == cell)
             state = table[state]["ESO".index(str(self.letter(cell))) + marked]
         return accepting[state]
+
+
+@lru_cache(maxsize=10_000)
+def _windows_through(rules: Rules, turn: int, one: int, other: int) -> list[tuple[int, int]]:
+    """The cells that need an S, and an O, for each way to spell a target through both cells."""
+    ring, windows = rules.n if rules.game.board == "ring" else 0, []
+    for target, step, starts in rules.layout(turn)[1]:
+        for index in range(len(target)):
+            cells = [one + (i - index) * step for i in range(len(target))]
+            cells = [cell % ring for cell in cells] if ring else cells
+            if cells[0] >= 0 and starts >> cells[0] & 1 and other in cells:
+                need_s, need_o = (sum(1 << c for c, x in zip(cells, target) if x == y) for y in "SO")
+                windows.append((need_s, need_o))
+    return windows
 
 
 def exact_outcome(rules: Rules, position: Position, known: dict[Position, str]) -> str:
@@ -164,7 +174,6 @@ def best_moves(game: str, board: str) -> frozenset[Move]:
 
 # Operators that give no value, and so as formulas are false, when an argument is undefined.
 _STRICT: dict[str, Callable[..., Any]] = {
-    "compare": lambda _, relation, a, b: _RELATIONS[relation](a, b),
     "same_cell": lambda _, a, b: a == b,
     "same_letter": lambda _, a, b: a == b,
     "before": lambda _, a, b: a < b,
@@ -208,7 +217,10 @@ def _quantifier(name: str, variable: str, body: Meaning, numbers: list[int]) -> 
         return None
 
     def count(view: View, names: Names) -> int:
-        return sum(bool(body(view, {**names, variable: cell})) for cell in _cells(view.board))
+        inner, total = dict(names), 0
+        for inner[variable] in _cells(view.board):
+            total += bool(body(view, inner))
+        return total
 
     meanings: dict[str, Meaning] = {
         "some": lambda view, names: first_with(True, view, dict(names)) is not None,
@@ -250,11 +262,36 @@ def _about_move(name: str, letter_of: Meaning, cell_of: Meaning, rest: list[Any]
 
 
 def _strict(apply: Callable[..., Any], parts: list[Meaning]) -> Meaning:
-    def strict(view: View, names: Names) -> Any:
-        values = [part(view, names) for part in parts]
-        return None if None in values else apply(view, *values)
+    first, last = parts[0], parts[-1]
 
-    return strict
+    def unary(view: View, names: Names) -> Any:
+        return None if (a := first(view, names)) is None else apply(view, a)
+
+    def binary(view: View, names: Names) -> Any:
+        return (
+            None
+            if (a := first(view, names)) is None or (b := last(view, names)) is None
+            else apply(view, a, b)
+        )
+
+    return unary if len(parts) == 1 else binary
+
+
+def _once_per_position(compute: Meaning) -> Meaning:
+    def remembered(view: View, names: Names) -> Any:
+        if compute not in view.known:
+            view.known[compute] = compute(view, names)
+        return view.known[compute]
+
+    return remembered
+
+
+def _is_closed(tree: Tree) -> bool:
+    """No variable hides another, so one that is bound anywhere in the tree is not also free in it."""
+    parts = list(subtrees(tree))
+    bound = {part[1] for part in parts if SIGNATURES[part[0]][1:2] == "b"}
+    reads_names = any(part[0] in ("chosen", "flag", "automaton") for part in parts)
+    return not reads_names and all(part[1] in bound for part in parts if part[0] == "var")
 
 
 @lru_cache(maxsize=20_000)
@@ -271,6 +308,9 @@ def meaning(tree: Tree) -> Meaning:
     match name:
         case "S" | "O" | "E":
             return _constant(name)
+        case "compare":
+            relation = _RELATIONS[arguments[0]]
+            return _strict(lambda _, a, b: relation(a, b), parts[1:])
         case "int":
             return parts[0]
         case "var":
@@ -287,13 +327,16 @@ def meaning(tree: Tree) -> Meaning:
             return lambda view, names: bool(parts[0](view, names)) == bool(parts[1](view, names))
         case "cell_if" | "number_if" | "letter_if":
             return lambda view, names: parts[1 if parts[0](view, names) else 2](view, names)
+        case "pattern" if arguments[1][0] == "var":
+            return lambda view, names: view.pattern(arguments[0], names[arguments[1][1]])
         case "pattern":
             return lambda view, names: view.pattern(arguments[0], parts[1](view, names))
         case "automaton":
             return lambda view, names: view.accepted(arguments[0], [names[mark] for mark in arguments[1:]])
         case "completes" | "wins" | "legal" | "safe" | "after" | "optimal":
             return _about_move(name, parts[0], parts[1], arguments[2:])
-    return _quantifier(name, arguments[0], parts[1], arguments[2:])
+    quantifier = _quantifier(name, arguments[0], parts[1], arguments[2:])
+    return _once_per_position(quantifier) if _is_closed(tree) else quantifier
 
 
 def rules_for(game: Game, n: int) -> Rules:

@@ -11,7 +11,7 @@ from math import lcm
 
 from ..core.errors import OutOfReach
 from ..core.game import Game, Tree
-from ..core.rules import Move
+from ..core.rules import WAYS, Move
 from . import nodes
 from .evaluate import best_moves, rules_for
 from .nodes import NO, YES, Node, both, branch, either, every, has, linear, meets, negate, some, truth
@@ -21,7 +21,6 @@ MAX_WORK = 2_000_000
 Place = tuple[str, int]  # a variable and an offset in the word
 Sum = dict[str, Fraction]  # factors of variables, of LENGTH and of ONE
 LENGTH, ONE = "#", "1"
-_WAYS = {"rows": [(0, 1)], "columns": [(1, 0)], "diagonals": [(1, 1), (-1, 1)]}
 
 
 @dataclass(frozen=True)
@@ -210,10 +209,10 @@ class Lowering:
     # The game's own notions
 
     def _windows(self, scope: Scope) -> Iterator[tuple[str, int, Callable[[Place, int], Node]]]:
-        """Each target and step, with a test that a place can be a given letter of it without leaving the rows."""
+        """Each target and step, and a test that it stays within the rows if a place is its i-th letter."""
         rows = self._rows(scope)
         for target in self.game.targets:
-            for down, right in (way for direction in self.game.directions for way in _WAYS[direction]):
+            for down, right in (way for direction in self.game.directions for way in WAYS[direction]):
 
                 def room(at: Place, index: int, down: int = down, length: int = len(target)) -> Node:
                     ends = -index * down, (length - 1 - index) * down

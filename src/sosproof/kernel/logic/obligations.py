@@ -100,7 +100,7 @@ class Rounds:
         return self._move(turn, False, self.fails(turn + 1, True, OPPOSING, None))
 
     def fails(self, turn: int, own: bool, moment: str, left: int | None) -> Node:
-        """A fault now or within `left` moves; with None, up to the strategy's next move and its invariants."""
+        """A fault now or within `left` moves; with None, by the next own move, invariants included."""
         turns, later = self.turns, YES if left == 0 else NO
         if left is None and moment != START:
             later = negate(every(turns.asserted(self.hints.invariants, turn, moment)))

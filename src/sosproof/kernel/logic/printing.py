@@ -10,8 +10,10 @@ from .trees import TRUE, check_game
 _TEMPLATES = {
     "not": "not {0}", "implies": "({0} implies {1})", "iff": "({0} iff {1})",
     "some": "(some {0}: {1})", "every": "(every {0}: {1})",
-    "count_mod": "((count {0} where {1}) mod {2} = {3})", "count_at_least": "((count {0} where {1}) >= {2})",
-    "compare": "({1} {0} {2})", "same_cell": "({0} = {1})", "before": "({0} < {1})", "same_letter": "({0} = {1})",
+    "count_mod": "((count {0} where {1}) mod {2} = {3})",
+    "count_at_least": "((count {0} where {1}) >= {2})",
+    "compare": "({1} {0} {2})", "same_cell": "({0} = {1})", "before": "({0} < {1})",
+    "same_letter": "({0} = {1})",
     "pattern": '("{0}" at {1})', "completes": "completes({0} at {1})", "wins": "wins({0} at {1})",
     "legal": "legal({0} at {1})", "safe": "safe({0} at {1})", "losing_pair": "losing_pair({0}, {1})",
     "after": "(after {0} at {1}: {2})", "flag": "{0}", "first_moves": "first_to_move",

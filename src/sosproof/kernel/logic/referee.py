@@ -12,7 +12,7 @@ from ..core.game import DRAW, PLAYERS, Tree
 from ..core.rules import PASS, Move, Position, Rules, bits
 from .claims import HAS_A_MOVE, MOVER, WAITER, WINS, FormulaClaim, Goal, Plays
 from .evaluate import Names, View, meaning, rules_for
-from .strategy import OPPOSING, OWN, START, Assignment
+from .strategy import OPPOSING, OWN, START, WIN, Assignment
 from .trees import FORMULA, sort_of
 
 Memory = tuple[int | None, ...]
@@ -71,11 +71,12 @@ def positions(claim: FormulaClaim, rules: Rules, premise: Tree) -> Iterator[Posi
 
 
 class Referee:
-    """Judges the plays of one claim, for one n and one goal."""
+    """Judges the plays of one claim, for one n and one goal. `own` says that the strategy is to move."""
 
     def __init__(self, claim: Plays, n: int, goal: Goal) -> None:
         self.claim, self.goal, self.rules = claim, goal, rules_for(claim.game, n)
         self.strategy, self.names = claim.strategy, claim.strategy.memory
+        self._wins_only = [rule == WIN for rule in self.strategy.rules]
         self._meanings = [
             (meaning(rule.condition), rule.letter and meaning(rule.letter), rule.cell and meaning(rule.cell))
             for rule in self.strategy.rules
@@ -88,7 +89,7 @@ class Referee:
         return State(position, self._memory(names)), own
 
     def judge(self, state: State, own: bool, moves: int) -> tuple[Fault | None, bool]:
-        """The fault after so many moves, if any, and whether the play ends. `own`: the strategy is to move."""
+        """The fault after so many moves, if any, and whether the play ends."""
         claim, position, aim = self.claim, state.position, self.goal.aim
         outcome = self.rules.outcome(position)
         if aim != HAS_A_MOVE and outcome == PLAYERS[(position.turn + own) % 2]:
@@ -143,6 +144,8 @@ class Referee:
             cell = cell_of(view, names) if wanted else 0
             legal = all(view.letter(cell) == "E" and view.legal(letter, cell) for letter in wanted)
             return [Move(letter, cell) for letter in wanted] if legal else None
+        if self._wins_only[index] and not any(view.completing.values()):
+            return []
         moves, cells = [], list(bits(view.empty))
         for cell in reversed(cells) if rule.pick == "rightmost" else cells:
             names[str(rule.variable)] = cell

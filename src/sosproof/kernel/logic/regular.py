@@ -94,7 +94,7 @@ def _literal(node: Node) -> Automaton:
 
 
 def _linear(node: Node) -> Automaton:
-    """Keeps a running sum: each position adds the factors of the length and of the variables still to come."""
+    """A running sum: each position adds the factors of the length and of the variables still to come."""
     relation, factors, length, constant, modulus = node.data
     variables = tuple(sorted(node.free))
 

@@ -20,7 +20,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Rule:
-    """Write `letter` (None: either) at the `cell` named, or at the cell that `pick` chooses for `variable`."""
+    """Write `letter` (None: either) at the named `cell`, or at one that `pick` chooses for `variable`."""
 
     pick: str  # any, leftmost, rightmost or named
     variable: str | None

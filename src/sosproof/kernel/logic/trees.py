@@ -103,7 +103,7 @@ def check_tree(
         require(depth <= MAX_DEPTH, f"a formula may be nested at most {MAX_DEPTH} deep")
         operator, *arguments = part if isinstance(part, tuple) and part else (None,)
         require(isinstance(operator, str) and operator in SIGNATURES, f"expected a {expected}")
-        result, *kinds = SIGNATURES[str(operator)]
+        result, *kinds = list(SIGNATURES[str(operator)])
         if kinds[-1:] == ["*"]:
             kinds = kinds[:-2] + kinds[-2:-1] * (len(arguments) - len(kinds) + 2)
         require(SORTS[result] == expected and len(kinds) == len(arguments), f"expected a {expected}")

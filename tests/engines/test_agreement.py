@@ -1,0 +1,118 @@
+"""Random games, formulas and strategies get the same answer from every engine."""
+
+from generators import Trees, games, strategies
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+from sosproof.engines.findings import BrokenInduction
+from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
+from sosproof.errors import OutOfReach
+from sosproof.kernel.core.lengths import ALL_N, Lengths
+from sosproof.kernel.logic.checks import failing_lengths
+from sosproof.kernel.logic.claims import HAS_A_MOVE, NEVER_LOSES, WINS, Fact, Goal, Plays
+from sosproof.kernel.logic.evaluate import View, rules_for
+from sosproof.kernel.logic.exhaustive import refutes
+from sosproof.kernel.logic.grounding import Board, Frame
+from sosproof.kernel.logic.nodes import LAST
+from sosproof.kernel.logic.referee import Witness, positions
+from sosproof.kernel.logic.regular import Compiler
+from sosproof.kernel.logic.strategy import Assertion
+from sosproof.kernel.logic.trees import TRUE
+from sosproof.kernel.logic.turns import Boards, Hints
+from sosproof.prover.cross_checks import agrees
+
+MOMENTS = st.sampled_from(["own", "opposing", "always"])
+
+
+def accepts(automaton, position, size):
+    state = 1
+    for cell in range(size):
+        letter = (position.s >> cell & 1) + 2 * (position.o >> cell & 1)
+        state = automaton.rows[state][letter + 3 * (LAST in automaton.variables and position.last == cell)]
+    return automaton.accepts[state]
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_circuits_and_automata_mean_what_the_evaluator_means_on_every_board(data):
+    regular = data.draw(st.booleans())
+    game = data.draw(games(regular=regular, growth=False))
+    formula = Trees(data.draw, regular=regular).formula(3)
+    n = data.draw(st.integers(1, 4 // game.rows))
+    fact, size = Fact(game, ALL_N, TRUE, formula), n * game.rows
+    rules, boards, frame = rules_for(game, n), Boards(fact, n), Frame(size, game.board == "ring")
+    compiler = Compiler(game.board == "ring")
+    for position in positions(fact, rules, TRUE):
+        node, expected = boards.formula(formula, position.turn), View(rules, position).holds(formula)
+        masks = position.s, position.o, 0 if position.last is None else 1 << position.last
+        s, o, last = ([1 if mask >> cell & 1 else -1 for cell in range(size)] for mask in masks)
+        assert Board(frame, s, o, {LAST: last}).holds(node) == (1 if expected else -1), position
+        if regular:
+            assert accepts(compiler.automaton(node), position, size) is expected, position
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_engines_agree_on_facts(data):
+    game = data.draw(games(growth=False))
+    trees, n = Trees(data.draw), data.draw(st.integers(1, 5 // game.rows))
+    fact = Fact(game, ALL_N, trees.formula(2), trees.formula(2))
+    found = [FixedCheck(fact, Hints()).at(n, engine) for engine in (EXPLICIT, SAT, SMT)]
+    assert len({witness is None for witness in found}) == 1
+    assert all(refutes(fact, witness) for witness in found if witness)
+
+
+@st.composite
+def plays(draw, regular=False):
+    game = draw(games(regular=regular))
+    strategy = draw(strategies(game, regular))
+    plain = Trees(draw, regular=regular, grows=bool(game.grows))
+    start = plain.formula(1) if not game.grows and draw(st.integers(0, 4)) == 4 else None
+    seat = draw(st.sampled_from(["mover", "waiter"] if start else ["first", "second"]))
+    aim = draw(st.sampled_from([NEVER_LOSES, HAS_A_MOVE, WINS]))
+    within = draw(st.integers(1, 3)) if game.grows or (aim == WINS and draw(st.booleans())) else None
+    until = plain.formula(1) if draw(st.integers(0, 4)) == 4 else None
+    keeps = (draw(assertions(game, strategy, regular)),) if draw(st.integers(0, 4)) == 4 else ()
+    return Plays(game, ALL_N, strategy, (Goal(seat, aim, ALL_N),), start, until, within, keeps)
+
+
+@st.composite
+def assertions(draw, game, strategy, regular):
+    names = [[memory.name for memory in kind] for kind in (strategy.cells, strategy.flags)]
+    trees = Trees(draw, *names, regular=regular, grows=bool(game.grows))
+    return Assertion(("or", trees.formula(1), trees.formula(1)), draw(MOMENTS))
+
+
+def answer(claim, n, engine, hints=None):
+    try:
+        return FixedCheck(claim, hints or Hints()).at(n, engine, induction=hints is not None)
+    except OutOfReach as limit:
+        assert claim.game.grows and "undecided" in str(limit)
+        return "undecided"
+
+
+@settings(max_examples=120)
+@given(plays(), st.integers(1, 5))
+def test_engines_agree_on_strategies_and_on_the_length_of_a_refutation(claim, cells):
+    n = 1 if claim.game.grows else max(1, min(cells, 4 if claim.start else 5) // claim.game.rows)
+    found = [answer(claim, n, engine) for engine in (EXPLICIT, SAT, SMT)]
+    assert len({len(one.moves) if isinstance(one, Witness) else one for one in found}) == 1, found
+    assert all(refutes(claim, one) for one in found if isinstance(one, Witness))
+    assert found[0] is not None or agrees(claim, n) is not False
+
+
+@settings(max_examples=120)
+@given(st.data())
+def test_induction_fails_at_the_same_n_in_sat_and_in_automata_and_is_sound(data):
+    claim = data.draw(plays(regular=True))
+    hints = Hints(tuple(data.draw(st.lists(assertions(claim.game, claim.strategy, True), max_size=2))))
+    lengths = Lengths.of(range(1, 4 // claim.game.rows + 1))
+    try:
+        failing = failing_lengths(claim.on(lengths), hints)
+    except OutOfReach:
+        reject()
+    for n in lengths:
+        induction = answer(claim, n, SAT, hints)
+        assert (induction is not None) == (n in failing), (n, induction)
+        if not isinstance(induction, BrokenInduction):
+            assert (answer(claim, n, EXPLICIT) is None) == (induction is None)
