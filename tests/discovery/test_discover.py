@@ -9,12 +9,15 @@ import pytest
 from sosproof.discovery import atlas, discovering, methods
 from sosproof.discovery.discovering import discover
 from sosproof.discovery.script import script
-from sosproof.errors import InternalError
+from sosproof.errors import InternalError, Invalid
 from sosproof.kernel.core.game import Game
+from sosproof.kernel.core.rules import Rules
+from sosproof.kernel.core.theorems import check_targets
 from sosproof.kernel.verify import verify
 from sosproof.language.library import load
 from sosproof.prover.attempt import Effort, Log
 from sosproof.prover.context import Context
+from sosproof.prover.runner import with_lemmas
 from sosproof.prover.theorem import prove_claim
 from sosproof.search.values import outcome
 
@@ -34,17 +37,35 @@ def little_effort(monkeypatch):
     monkeypatch.setattr(discovering, "SEARCHED_CELLS", 8)
 
 
+def standings(module):
+    """What the prover, without its cross-checks, makes of each claim."""
+    found, effort = {}, Effort(cells=6, winning_cells=6, cross_check_cells=0)
+    for theorem in with_lemmas(module.own.theorems.values()):
+        lemmas = tuple(found[used].proof for used in theorem.uses)
+        found[theorem] = prove_claim(theorem.claim, Context(theorem, lemmas, effort, Log()))
+    return found
+
+
 def proved(path):
-    """The last claim of a file, by the prover without its cross-checks."""
-    proofs = {}
-    for theorem in load(str(path)).own.theorems.values():
-        lemmas = tuple(proofs[used.name] for used in theorem.uses)
-        effort = Effort(cells=6, winning_cells=6, cross_check_cells=0)
-        proofs[theorem.name] = proof = prove_claim(
-            theorem.claim, Context(theorem, lemmas, effort, Log())
-        ).proof
-        assert proof.holds and proof.claim.lengths == theorem.claim.lengths
-    return proof.claim
+    """The last claim of a file, all of whose claims must hold."""
+    for theorem, standing in standings(load(path)).items():
+        assert standing.proof.holds and standing.proof.claim == theorem.claim
+    return theorem.claim
+
+
+def test_the_conjecture_holds_and_needs_each_lemma():
+    *_, (theorem, standing) = standings(load(ROOT / "proofs" / "long_targets.sos")).items()
+    assert theorem.id == "conjecture-long-targets"
+    assert verify(standing.proof).statement == (
+        "For every target T of 4 or more letters: In T on a line, it is a draw for all n"
+    )
+    premises = standing.proof.premises
+    assert len(premises) == 6
+    for dropped in premises:
+        with pytest.raises(Invalid):
+            check_targets(
+                replace(standing.proof, premises=tuple(p for p in premises if p is not dropped)), Rules
+            )
 
 
 def test_theorem_3_is_found_with_its_thresholds(sosproof, tmp_path):

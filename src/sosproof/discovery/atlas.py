@@ -133,7 +133,7 @@ def _open(proof: Proof | None) -> Lengths:
 def _long_targets(family: Family) -> Iterator[Proof]:
     """Blocks words of growing length until all longer ones contain a blocked word; proves the rest alone."""
     blocked: list[str] = []
-    premises = []
+    premises: list[Proof] = []
     for length in range(_LONG - 1, _LONGEST_IN_A_COVER + 1):
         left = classes(Game((word,)) for word in _words([length]) if not any(b in word for b in blocked))
         if not left:

@@ -31,11 +31,11 @@ def script(discovery: Discovery) -> str:
     if discovery.blocking:
         blocks += _blocking(discovery.blocking)
     elif isinstance(proof.claim, Outcomes):
-        names = {step: f"step_{number}" for number, step in enumerate(discovery.steps, 1)}
         searched = [step for step in discovery.steps if not (step.invariant or step.after)]
+        argued = [step for step in discovery.steps if step not in searched]
+        names = {step: f"step_{number}" for number, step in enumerate(argued, 1)}
         names |= dict.fromkeys(searched, "small_boards")
-        for step in discovery.steps:
-            blocks += [] if step in searched else _step(step, names)
+        blocks += [block for step in argued for block in _step(step, names)]
         if searched:
             blocks.append(_searched(proof.claim, searched))
         lemmas = ", ".join(dict.fromkeys(names.values()))
