@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
-from typing import Protocol
 
 from sosproof.kernel.logic.circuit import FALSE, TRUE, Circuit
 from sosproof.kernel.logic.claims import Plays
@@ -15,28 +14,15 @@ from sosproof.kernel.logic.problems import REFUTED, UNDECIDED, Line, Problem, Qu
 from sosproof.kernel.logic.referee import Witness
 
 from .findings import BrokenInduction, Finding
+from .piecewise import PiecewiseSolver
+from .recent import RecentSolver
+from .sat import SatSolver
+from .solvers import Solver, is_true
 from .stepping_stones import lay_stepping_stones
 
-
-class Solver(Protocol):
-    """Answers questions about one circuit. It raises OutOfReach if it cannot tell."""
-
-    def assume(self, literal: int) -> None: ...
-
-    def possible(self, literal: int) -> bool: ...
-
-    def true_gates(self) -> set[int]:
-        """Those that the last yes makes true."""
-
-    def close(self) -> None: ...
-
-
-def _learn(solver: Solver, guess: int) -> bool:
-    """Whether the guess follows from what is assumed; only then is the solver told."""
-    follows = guess == TRUE or not solver.possible(-guess)
-    if follows:
-        solver.assume(guess)
-    return follows
+# From these sizes on, the small solvers save more than they cost.
+PIECEWISE_COLUMNS = 100
+RECENT_CELLS = 21
 
 
 def _first_yes(
@@ -50,7 +36,10 @@ def _first_yes(
             solver.assume(question.assumed)
         if asked < len(question.run.moves):
             asked = len(question.run.moves)
-            lay_stepping_stones(problem, question.run, lambda guess: _learn(solver, guess))
+            if isinstance(solver, PiecewiseSolver | RecentSolver):
+                solver.advance(question.run)
+            else:
+                lay_stepping_stones(problem, question.run, solver)
         if question.failure != FALSE:
             if solver.possible(question.failure):
                 return question, solver.true_gates()
@@ -58,11 +47,22 @@ def _first_yes(
     return None
 
 
+def _suited(problem: Problem, solver: Solver) -> Solver:
+    if not isinstance(solver, SatSolver) or not isinstance(problem.claim, Plays):
+        return solver
+    if problem.inducts:
+        is_long = problem.frame.size >= PIECEWISE_COLUMNS * problem.stride
+        return PiecewiseSolver(problem, solver) if is_long else solver
+    # A bounded play is short, however large its board.
+    is_long = problem.claim.within is None and problem.frame.size >= RECENT_CELLS
+    return RecentSolver(problem, solver) if is_long else solver
+
+
 def decide(problem: Problem, solver_for: Callable[[Circuit], Solver]) -> Finding:
     """The shortest refutation, or else a failed induction, or None if the claim holds."""
     witness, broken, undecided = None, None, False
     for line in problem.lines():
-        with closing(solver_for(problem.circuit)) as solver:
+        with closing(_suited(problem, solver_for(problem.circuit))) as solver:
             found = _first_yes(problem, line, solver, len(witness.moves) if witness else None)
         if found is None:
             continue
@@ -81,10 +81,10 @@ def decide(problem: Problem, solver_for: Callable[[Circuit], Solver]) -> Finding
 
 class _Model:
     def __init__(self, problem: Problem, run: Run, true: set[int]) -> None:
-        self.problem, self.run, self.true = problem, run, true | {TRUE}
+        self.problem, self.run, self.true = problem, run, true
 
     def _holds(self, literal: int) -> bool:
-        return (abs(literal) in self.true) == (literal > 0)
+        return is_true(literal, self.true)
 
     def _cell(self, literals: Iterable[int]) -> int | None:
         return next((cell for cell, literal in enumerate(literals) if self._holds(literal)), None)

@@ -14,8 +14,12 @@ class Circuit:
     def __init__(self) -> None:
         self.gates: list[tuple[int, ...] | None] = [None, ()]  # an input is None; gate 1 is true
         self._numbers: dict[tuple[int, ...], int] = {}
+        # Notes for solvers, which no clause depends on: each input's cell, and the gates of closed formulas.
+        self.cells: dict[int, int | None] = {}
+        self.closed: set[int] = set()
 
-    def input(self) -> int:
+    def input(self, cell: int | None = None) -> int:
+        self.cells[len(self.gates)] = cell
         self.gates.append(None)
         return len(self.gates) - 1
 

@@ -177,6 +177,8 @@ class Board:
         key = (node, *[cells[name] for name in node.bound])
         if key not in self._literals:
             self._literals[key] = self._build(node, cells)
+            if not node.bound:
+                self.circuit.closed.add(abs(self._literals[key]))
         return self._literals[key]
 
     def _build(self, node: Node, cells: Cells) -> int:
@@ -209,8 +211,13 @@ class Board:
         if len(unplaced) == 1 and _is_order(atom):
             ranges = self._ranges(self.frame.cuts(atom, name, cells))
             meeting = [span for span in ranges if self.frame.arithmetic(atom, {**cells, name: span[0]})]
+            # At most one cell is marked, so prefixes suffice, and a solver need not relate them to suffixes.
+            marks = self.tallies(name, where, 1, False)
             return self.circuit.some(
-                [self.tallies(name, where, 1, False).between(*span)[0] for span in meeting]
+                where[low]
+                if high - low == 1
+                else self.circuit.both(marks.between(0, high)[0], -marks.between(0, low)[0])
+                for low, high in meeting
             )
         cases = ((there, {**cells, name: position}) for position, there in enumerate(where) if there != FALSE)
         return self.circuit.some(

@@ -112,8 +112,11 @@ class Problem:
                         stepped |= {step} if sees_mover else {(0, goal.aim), (1, goal.aim)}
                         yield self._from_invariant(turns, index, step[0])
 
+    def _inputs(self) -> list[int]:
+        return [self.circuit.input(cell) for cell in range(self.frame.size)]
+
     def _one_cell_at_most(self) -> tuple[list[int], int]:
-        cells, seen, clashes = [self.circuit.input() for _ in range(self.frame.size)], FALSE, []
+        cells, seen, clashes = self._inputs(), FALSE, []
         for cell in cells:
             clashes.append(self.circuit.both(seen, cell))
             seen = self.circuit.either(seen, cell)
@@ -121,7 +124,7 @@ class Problem:
 
     def _any_board(self, memory: tuple[str, ...]) -> tuple[Board, int]:
         """A board of fresh inputs, and the literal that says it is a real one."""
-        s, o = ([self.circuit.input() for _ in range(self.frame.size)] for _ in "SO")
+        s, o = self._inputs(), self._inputs()
         state = {name: self._one_cell_at_most() for name in (LAST, *("@" + name for name in memory))}
         board = Board(self.frame, s, o, {name: cells for name, (cells, _) in state.items()})
         sound = [-self.circuit.both(*letters) for letters in zip(s, o)] + [

@@ -1,0 +1,32 @@
+"""What the engines for a fixed n ask of a solver."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from sosproof.kernel.logic.circuit import TRUE
+
+
+class Solver(Protocol):
+    """Answers questions about one circuit. It raises OutOfReach if it cannot tell."""
+
+    def assume(self, literal: int) -> None: ...
+
+    def possible(self, literal: int) -> bool: ...
+
+    def true_gates(self) -> set[int]:
+        """Those that the last yes makes true."""
+
+    def close(self) -> None: ...
+
+
+def learn(solver: Solver, guess: int) -> bool:
+    """Whether the guess follows from what is assumed; only then is the solver told."""
+    follows = guess == TRUE or not solver.possible(-guess)
+    if follows:
+        solver.assume(guess)
+    return follows
+
+
+def is_true(literal: int, true_gates: set[int]) -> bool:
+    return (abs(literal) in true_gates or abs(literal) == TRUE) == (literal > 0)
