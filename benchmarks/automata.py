@@ -28,7 +28,6 @@ from sosproof.kernel.logic.regular import Compiler
 from sosproof.kernel.logic.turns import Hints
 from sosproof.language.library import find_strategy, index, library_module
 from sosproof.language.theorems import claim_of_goals
-from sosproof.prover.runner import theorems_of
 
 CLAIMS = [
     *("theorem-3", "theorem-3-strategy", "theorem-4", "theorem-5", "theorem-7", "theorem-8", "theorem-10"),
@@ -66,9 +65,10 @@ def mona(programs: list[Path]) -> bool:
 def race(names: list[str], repeats: int) -> None:
     if not shutil.which("mona"):
         raise SystemExit("mona is not installed")
-    paper = {theorem.id: theorem for theorem in theorems_of(library_module(index()["file"]["paper"]))}
+    modules = (library_module(path) for path in index()["lemma"].values())
+    paper = {theorem.id: theorem for module in modules for theorem in module.own.theorems.values()}
     if unknown := set(names) - set(paper):
-        raise SystemExit(f"the paper has no claim {', '.join(sorted(unknown))}")
+        raise SystemExit(f"the library has no claim {', '.join(sorted(unknown))}")
     print("| claim | obligations | ours, wall | ours, CPU | MONA, wall | MONA, CPU |\n" + "|---" * 6 + "|")
     for name in names:
         tasks = [task for task in of_theorems([paper[name]])[0] if task.every_n]

@@ -24,7 +24,7 @@ def graph(automaton: Automaton, title: str) -> str:
         "+".join(["ESO"[letter], *sorted(name.removeprefix("@") for name in placed)])
         for letter, placed in symbols(automaton.variables)
     ]
-    caption = textwrap.fill(title + " (no board is accepted)" * (1 in dead), 100)
+    caption = textwrap.fill(title, 100) + "\n(no board is accepted)" * (1 in dead)
     lines = [f"label={quoted(caption)}", "rankdir=LR", "start [shape=point]", "start -> 0"]
     for state, number in shown.items():
         lines.append(f"{number} [shape={'doublecircle' if automaton.accepts[state] else 'circle'}]")

@@ -133,7 +133,7 @@ def _graphs(task: Task) -> Iterator[File]:
                 text = graph(compiler.automaton(formula), _heading(task, detail))
                 yield File(f"{task.name}.invariant-{number}{'-' * bool(mover)}{mover}.dot", text)
     for number, obligation in enumerate(task.obligations(), 1):
-        detail = f", boards where the {obligation.name} fails (only {obligation.lengths} count)"
+        detail = f", boards where the {obligation.name} fails, which must be none for {obligation.lengths}"
         text = graph(compiler.automaton(obligation.failure), _heading(task, detail))
         yield File(f"{task.name}.{number}-{obligation.name}.dot", text)
 
