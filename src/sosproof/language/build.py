@@ -22,6 +22,8 @@ def _junction(operator: str, neutral: Tree, formulas: Iterable[Tree]) -> Tree:
     parts = [
         part for tree in formulas if tree != neutral for part in (tree[1:] if tree[0] == operator else [tree])
     ]
+    if len(parts) > MAX_NODES:
+        raise Invalid(f"written out, this formula has over {MAX_NODES} parts")
     return neutral if not parts else parts[0] if len(parts) == 1 else (operator, *parts)
 
 

@@ -12,7 +12,7 @@ from .evaluate import View, exact_outcome, rules_for
 from .referee import Referee, State, Witness, positions, relative_value
 from .trees import mentions
 
-MAX_STATES = 30_000_000
+MAX_STATES = 12_000_000  # about 4 GB
 MAX_ENUMERATED_CELLS = 15
 
 
