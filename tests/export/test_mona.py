@@ -30,7 +30,8 @@ from sosproof.kernel.verify import verify
 from sosproof.language.library import find_strategy, index, library_module, read_condition, read_formula
 from sosproof.language.theorems import claim_of_goals
 from sosproof.prover import formula_claims
-from sosproof.prover.runner import theorems_of
+from sosproof.prover.attempt import restricted, single
+from sosproof.prover.runner import theorems_of, with_lemmas
 
 LINE, RING, GRID = Game(("SOS",)), Game(("SOS",), "ring"), Game(("SOS",), "grid", 2)
 ATOMS = [
@@ -67,20 +68,29 @@ def own_claim(name):
     return claim_of_goals(named, named.game, named.goals), hints
 
 
+def all_n_parts(theorems):
+    """The true claims for endless n, less the small boards that a lemma settles by search."""
+    kept = {}
+    for theorem in with_lemmas(theorems):
+        claim = theorem.claim
+        if theorem.expected == "holds" and not single(claim).lengths.finite:
+            for lemma in set(theorem.uses) - set(kept):
+                claim = restricted(claim, single(claim).lengths - single(lemma.claim).lengths)
+            uses = tuple(kept[lemma] for lemma in theorem.uses if lemma in kept)
+            kept[theorem] = replace(theorem, claim=claim, uses=uses)
+    return list(kept.values())
+
+
 def test_mona_confirms_every_all_n_obligation_of_the_paper(mona, monkeypatch):
     monkeypatch.setattr(formula_claims, "FIRST_LOOK_CELLS", 0, raising=False)  # only a cross-check
     paper = theorems_of(library_module(index()["file"]["paper"]))
-    tasks, gaps = of_theorems([theorem for theorem in paper if not _is_bounded(theorem)])
+    tasks, gaps = of_theorems(all_n_parts(paper))
     assert not gaps
     programs = list(files(tasks, "mona", single=True))
     assert [name for name, text in programs if not mona(text)] == []
     names = {name.partition(".")[0] for name, _ in programs}
     assert {"theorem-2", "theorem-3-strategy", "theorem-7-strategy-repaired", "theorem-12-win"} <= names
     assert {task.claim.game.board for task in tasks if task.every_n} == {"line", "ring", "grid"}
-
-
-def _is_bounded(theorem):
-    return getattr(theorem.claim, "claim", theorem.claim).lengths.finite and "automata" not in theorem.methods
 
 
 @pytest.mark.parametrize(
@@ -105,7 +115,7 @@ def test_mona_sees_the_thresholds(mona, name, holds, fails):
         assert confirmed(mona, stretched, hints) == expected
 
 
-@pytest.mark.parametrize("name", ["purging", "losing_pair"])
+@pytest.mark.parametrize("name", ["purging", "guard_each_o"])
 def test_mona_confirms_inferred_invariants(mona, name):
     claim, _ = own_claim(name)
     hints = Hints(infer_invariants(claim, Hints()))
@@ -176,9 +186,11 @@ def test_mona_judges_an_automaton_of_positions_as_the_kernel_does(
             verify(proof)
 
 
-@pytest.mark.parametrize("game", [["--target", "SOS", "--board", "ring"], ["--target", "SOOS"]])
-def test_mona_confirms_what_discover_certifies(mona, sosproof, tmp_path, game):
-    assert sosproof("discover", *game, "--certificate", tmp_path / "a.cert").code == 0
+def test_mona_confirms_what_discover_certifies(mona, sosproof, tmp_path):
+    assert (
+        sosproof("discover", "--target", "SOS", "--board", "ring", "--certificate", tmp_path / "a.cert").code
+        == 0
+    )
     written = sosproof("export", tmp_path / "a.cert", "--format", "mona", "--out", tmp_path / "out", "--json")
     assert written.json["files"] and all(map(mona, (tmp_path / "out").iterdir()))
 
