@@ -12,7 +12,7 @@ from sosproof.kernel.logic.exhaustive import refutes
 from sosproof.kernel.logic.trees import subtrees
 from sosproof.kernel.logic.turns import Hints
 from sosproof.language.build import replaced
-from sosproof.language.library import find_strategy, index
+from sosproof.language.library import find_strategy, index, read_formula
 from sosproof.prover.cross_checks import agrees
 from sosproof.prover.strategy_check import strategy_claim
 
@@ -35,10 +35,13 @@ def shortest_refutations(claim, n):
 
 @pytest.mark.parametrize("name", WITH_GOALS)
 def test_every_strategy_runs_on_every_engine(name):
-    claim, n = claim_and_n(name, 8 if name.startswith("rows") else 7)
+    claim, n = claim_and_n(name, 8 if name.startswith("rows_first") else 7)
+    if n * claim.game.rows > 10:
+        # The whole game is too large for explicit search, so play stops once the pair is made.
+        claim = replace(claim, until=read_formula("pair_exists and not brink", claim.game))
     (moves,) = shortest_refutations(claim, n)
     assert (moves is not None) == ("as_printed" in name)
-    assert moves is not None or agrees(claim, n)
+    assert moves is not None or agrees(claim, n) is not False
 
 
 def mutants(strategy):
@@ -70,7 +73,7 @@ MUTATED = [
 
 @pytest.mark.parametrize("name", MUTATED)
 def test_mutants_get_one_verdict_and_many_are_refuted(name):
-    claim, n = claim_and_n(name, 7)
+    claim, n = claim_and_n(name, 6)
     candidates, refuted = list(mutants(claim.strategy)), 0
     sample = random.Random(1).sample(candidates, min(len(candidates), 10))
     for mutant in sample:

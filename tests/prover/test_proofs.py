@@ -61,7 +61,7 @@ def test_false_claims_are_refuted_at_the_smallest_n(claim, n, tmp_path):
 @pytest.mark.parametrize(
     "claim, reason",
     [
-        ("soo is a draw", "open for n >= 13"),
+        ("misere_sss is a draw for n > 12", "open for n >= 13"),
         ("soo is a draw by todo", "todo"),
         ("soso is a draw by strategy doubling", "open for all n"),
         ("soos is a draw by strategy rightmost_s", "rightmost_s fails at n = 5"),
@@ -125,8 +125,9 @@ def test_a_failed_induction_is_unknown_and_names_the_board_the_invariant_and_the
 
 def test_a_wrong_invariant_cannot_hide_a_loss():
     text = "strategy s for soos:\n goal never loses as second player\n follow rightmost_s\n invariant: false"
-    for options in ({"n": "1..8"}, {"n": "1..8", "method": "induction"}, {"n": "all"}):
-        assert sosproof.check(text, **options).counterexample.n == 5
+    assert sosproof.check(text, "1..8").counterexample.n == sosproof.check(text, "all").counterexample.n == 5
+    assert sosproof.check(text, "1..8", method="induction").verdict == "unknown"
+    assert sosproof.check(text, 5, method="induction").verdict == "refuted"
 
 
 def test_an_invariant_about_the_mover_is_checked_for_the_right_seat():

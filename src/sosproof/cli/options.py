@@ -42,13 +42,13 @@ def add_game(parser: argparse.ArgumentParser) -> None:
         "--board",
         type=lambda text: plain(text).lower(),
         choices=BOARDS,
-        help="default: line",
+        help="default: line, or a strategy's own",
     )
     group.add_argument("--misere", action="store_true", help="whoever spells a target loses")
 
 
 def chosen_game(args: argparse.Namespace, default: Game | None = None) -> Game:
-    """The game that the flags of `add_game` describe. With no target, they adjust `default`."""
+    """The game that the flags of `add_game` describe. They adjust `default`, whose board a --target keeps."""
     if args.game and args.target:
         raise Invalid("give either --game or --target, not both")
     if args.game:
@@ -57,6 +57,8 @@ def chosen_game(args: argparse.Namespace, default: Game | None = None) -> Game:
         game = find_game(args.game)
     elif args.target:
         game = Game(tuple(word for text in args.target for word in read_targets(text)))
+        if default and default.size is None:
+            game = replace(game, board=default.board, rows=default.rows)
     elif default:
         game = default
     else:

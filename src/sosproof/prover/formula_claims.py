@@ -21,23 +21,27 @@ from sosproof.kernel.logic.turns import Hints
 from sosproof.language.model import Invariant, NamedStrategy
 
 from .attempt import Effort, Log, Standing, joined, small
-from .cross_checks import confirm_implied_value
+from .cross_checks import MAX_POSITION_CELLS, confirm_implied_value
 from .plays import counterexample, failed_round
 
 AUTOMATA = "automata"
 Z3_ALONE = "z3"  # a rule that the kernel does not have
 FIRST_LOOK_CELLS = 8
 MAX_FALLBACK_CELLS = 64
+COSTLY_CELLS = 8  # cross-checks stop here if formulas look ahead or hold an automaton
 CROSS_CHECK_STATES = 12_000  # explicit search goes on to the next n only below this many positions
 _NAMES = {SAT: "SAT", SMT: "z3", EXPLICIT: "explicit search"}
 
 
+def default_cells(claim: FormulaClaim, effort: Effort) -> int:
+    wins = isinstance(claim, Plays) and any(goal.aim == WINS for goal in claim.goals)
+    return effort.winning_cells if wins and claim.game.rows == 1 else effort.cells
+
+
 def default_lengths(claim: FormulaClaim, effort: Effort, engine: str = SAT) -> Lengths:
     """The n that a bounded check covers when the claim names no bound; at least the smallest one."""
-    wins = isinstance(claim, Plays) and any(goal.aim == WINS for goal in claim.goals)
-    cells = effort.winning_cells if wins and claim.game.rows == 1 else effort.cells
-    cells = min(cells, 8 if isinstance(claim, Values) else 10) if engine == EXPLICIT else cells
-    return small(claim, cells) or Lengths.of([next(iter(claim.lengths))])
+    listed = 8 if isinstance(claim, Values) else 10
+    return small(claim, listed if engine == EXPLICIT else default_cells(claim, effort)) or _first(claim)
 
 
 class FormulaProof:
@@ -214,15 +218,20 @@ class FormulaProof:
                     )
                 self.log.confirm(f"refuted by {_NAMES[engine]}", Lengths.of([play.n]))
             return
-        known = claim.on(standing.covered)
+        known, effort = claim.on(standing.covered), self.effort
+        if costly := claim.mentions("after") or claim.mentions("automaton"):
+            effort = Effort(COSTLY_CELLS, COSTLY_CELLS, min(cells, COSTLY_CELLS))
         if cells and isinstance(claim, Plays | Fact):
-            self._agree(default_lengths(known, self.effort) & small(known, MAX_FALLBACK_CELLS), SAT)
-            self._agree(small(known, cells) or small(known, self.effort.cells) & _first(known), SMT)
+            smallest = NO_N if costly else small(known, effort.cells) & _first(known)
+            self._agree(small(known, default_cells(known, effort)), SAT)
+            self._agree(small(known, effort.cross_check_cells) or smallest, SMT)
             confirm_implied_value(known, cells, self.log)
             if isinstance(known, Fact) and not known.lengths.finite:
                 self._agree_symbolically(known)
         if isinstance(claim, Plays) or cells:
-            for n in small(known, min(cells, 7) if claim.trees()[0] else cells or FIRST_LOOK_CELLS):
+            # A claim with a premise makes explicit search list every board.
+            reach = min(cells, MAX_POSITION_CELLS) if claim.trees()[0] else effort.cross_check_cells
+            for n in small(known, reach or FIRST_LOOK_CELLS):
                 if self.fixed.trace.states < CROSS_CHECK_STATES:
                     self._agree(Lengths.of([n]), EXPLICIT)
         self._warn_of_idle_rules()

@@ -1,0 +1,76 @@
+"""One full run of the paper, held against what separate exhaustive searches found."""
+
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+from sosproof.kernel.certificate import decode
+from sosproof.kernel.logic.exhaustive import refutes
+from sosproof.kernel.logic.referee import Witness
+
+ROOT = Path(__file__).parents[1]
+
+FOR_ALL_N = [
+    "proposition-1", "lemma-6", "theorem-11-corrected", "conjecture-soos", "conjecture-long-targets",
+    *(f"theorem-{number}" for number in (2, 3, 4, 5, 7, 8, 9, 10, 12)),
+    *(f"theorem-{number}-strategy" for number in (3, 4)),
+    *(f"theorem-{number}-strategy-repaired" for number in (5, 7, 8, 11)),
+    "theorem-12-win", "row-copying", "misere-sss",
+]  # fmt: skip
+SHORTEST = {  # n, and the number of moves
+    "safe-move-rule": (7, 4),
+    "theorem-3-either-side": (11, 4),
+    "rightmost-s-soos": (5, 5),
+    "theorem-5-strategy": (4, 4),
+    "theorem-5-strategy-second": (5, 5),
+    "theorem-5-no-ses": (4, 3),
+    "theorem-7-strategy": (5, 3),
+    "theorem-8-strategy": (5, 5),
+    "theorem-8-strategy-first": (6, 6),
+    "theorem-8-cases": (4, 3),
+    "theorem-11": (7, 7),
+    "theorem-12-strategy": (4, 8),
+}
+
+
+def test_the_paper(tmp_path):
+    command = [sys.executable, "-m", "sosproof", "paper", "--json", "--out", "out"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    claims = {claim["id"]: claim for claim in json.loads(run.stdout)["claims"]}
+    assert all((claims[name]["verdict"], claims[name]["scope"]) == ("holds", "all n") for name in FOR_ALL_N)
+    assert claims["theorem-13"]["verdict"] == claims["theorem-14"]["verdict"] == "holds"
+    plays = {name: claims[name]["counterexample"] for name in SHORTEST}
+    assert {name: (play["n"], len(play["moves"])) for name, play in plays.items()} == SHORTEST
+    assert "SAT induction: n = 1..16" in claims["theorem-7-strategy-repaired"]["checks"]
+    assert "SAT induction: n = 7, 9, 11, 13, 15..20" in claims["theorem-3-strategy"]["checks"]
+    # The kernel accepted each certificate before it was written.
+    proofs = {name: decode((tmp_path / claim["certificate"]).read_bytes()) for name, claim in claims.items()}
+    assert all(str(proofs[name].claim) == claim["statement"] for name, claim in claims.items())
+    assert (tmp_path / "out" / "report.html").is_file()
+    check_the_page(claims, proofs)
+
+
+def check_the_page(claims, proofs):
+    script = runpy.run_path(ROOT / "docs" / "update_paper_page.py")
+    table = (ROOT / "docs" / "paper.md").read_text().partition(script["HEADER"])[2]
+    rows = [line[2:-2].split(" | ") for line in table.splitlines()]
+    assert [row[0] for row in rows] == list(claims)
+    for row in rows:
+        found, proof = script["cells"](claims[row[0]]), proofs[row[0]]
+        assert row[:4] + row[5:] == found[:4] + found[5:] and len(row[4].split()) == len(found[4].split())
+        if proof.rule == "witness" and proof.evidence["moves"]:
+            # Another solver may find another play, so the listed one is replayed.
+            n, moves = proof.evidence["n"], tuple(row[4].split())
+            assert any(
+                _refutes(proof.claim, Witness(n, moves, goal)) for goal in range(len(proof.claim.goals))
+            )
+
+
+def _refutes(claim, witness):
+    try:
+        return refutes(claim, witness)
+    except ValueError:
+        return False
