@@ -167,3 +167,10 @@ def test_variants_beyond_the_paper_are_text_alone():
     for result in report:
         engines = {check.split()[0].rstrip(":") for check in result.checks}
         assert not result or engines == {"SAT", "z3", "explicit", "automata", "minimax"}
+
+
+def test_a_win_without_invariants_is_checked_and_cross_checked_with_inferred_ones():
+    bare = "import losing_pair\nstrategy bare for sos:\n follow safe_move"
+    claim = "in sos every position where pair_exists and odd(empties) is won by the player to move"
+    result = lemma(f"{claim} by strategy bare up to 20", bare)
+    assert result and "inferred" in result.method and result.scope == "n = 1..20"

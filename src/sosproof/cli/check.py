@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "strategy", metavar="STRATEGY", help="a name from 'sosproof list', FILE, or FILE:NAME"
     )
     add_claim_arguments(parser)
-    parser.add_argument("--engine", choices=ENGINES, help="default: sat, or automata for --n all")
+    parser.add_argument("--engine", choices=ENGINES, help="default: sat, or automata where sat would be slow")
     parser.add_argument("--certificate", metavar="FILE", help="write a certificate of the verdict")
     add_latex(parser)
     add_timeout(parser)

@@ -90,7 +90,7 @@ def script(claim: Fact, hints: Hints) -> str:
     failures = [writer.term(obligation.failure) for obligation in obligations(claim, hints)]
     return "\n".join(
         [
-            "(set-logic UFLIA)",
+            "(set-logic ALL)",
             "(declare-const n Int) (declare-const last Int)",
             "(declare-fun filled (Int) Bool) (declare-fun s (Int) Bool)",
             f"(define-fun size () Int (* {claim.game.rows} n))",

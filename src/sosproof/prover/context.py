@@ -14,7 +14,7 @@ from .attempt import Effort, Log, Standing, objection, single, widened
 from .formula_claims import AUTOMATA, FormulaProof, default_lengths
 
 SEARCH_DEPTH = 7  # on a growing board
-_ENGINES = {"search": EXPLICIT, "unrolling": SAT, "smt": SMT, "automata": AUTOMATA}
+_ENGINES = {"search": EXPLICIT, "unrolling": SAT, "sat": SAT, "smt": SMT, "automata": AUTOMATA}
 
 
 def shared_lengths(claim: Claim, proofs: list[Proof]) -> Lengths:

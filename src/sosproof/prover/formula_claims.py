@@ -16,7 +16,7 @@ from sosproof.kernel.core.lengths import NO_N, Lengths
 from sosproof.kernel.logic.checks import UNFINISHED, failing_lengths
 from sosproof.kernel.logic.claims import WINS, Example, Fact, FormulaClaim, Plays, Values
 from sosproof.kernel.logic.referee import Witness
-from sosproof.kernel.logic.trees import FALSE, TRUE
+from sosproof.kernel.logic.trees import FALSE, TRUE, mentions
 from sosproof.kernel.logic.turns import Hints
 from sosproof.language.model import Invariant, NamedStrategy
 
@@ -28,14 +28,18 @@ AUTOMATA = "automata"
 Z3_ALONE = "z3"  # a rule that the kernel does not have
 FIRST_LOOK_CELLS = 8
 MAX_FALLBACK_CELLS = 64
+UNROLLED_WIN_CELLS = 12
 COSTLY_CELLS = 8  # cross-checks stop here if formulas look ahead or hold an automaton
 CROSS_CHECK_STATES = 12_000  # explicit search goes on to the next n only below this many positions
 _NAMES = {SAT: "SAT", SMT: "z3", EXPLICIT: "explicit search"}
 
 
+def _wins(claim: FormulaClaim) -> bool:
+    return isinstance(claim, Plays) and any(goal.aim == WINS for goal in claim.goals)
+
+
 def default_cells(claim: FormulaClaim, effort: Effort) -> int:
-    wins = isinstance(claim, Plays) and any(goal.aim == WINS for goal in claim.goals)
-    return effort.winning_cells if wins and claim.game.rows == 1 else effort.cells
+    return effort.winning_cells if _wins(claim) and claim.game.rows == 1 else effort.cells
 
 
 def default_lengths(claim: FormulaClaim, effort: Effort, engine: str = SAT) -> Lengths:
@@ -45,7 +49,7 @@ def default_lengths(claim: FormulaClaim, effort: Effort, engine: str = SAT) -> L
 
 
 class FormulaProof:
-    """`engine` None picks SAT for finitely many n, and otherwise the automata too.
+    """`engine` None picks SAT, or the automata for endlessly many n and where unrolling would be slow.
 
     `induction` None tries an induction where there are invariants, and unrolls where that fails.
     """
@@ -60,10 +64,15 @@ class FormulaProof:
         lemmas: Sequence[Proof] = (),
     ) -> None:
         self.claim, self.effort, self.log, self.named = claim, effort, log, named
-        self.invariants, self.lemmas = tuple(invariants), tuple(lemmas)
-        facts = tuple(lemma.claim for lemma in lemmas if isinstance(lemma.claim, Fact))
+        self.lemmas = tuple(lemmas)
+        self._adopt(invariants)
+
+    def _adopt(self, invariants: Sequence[Invariant]) -> None:
+        """Starts afresh, with these invariants."""
+        self.invariants, self._inductive = tuple(invariants), bool(invariants)
+        facts = tuple(lemma.claim for lemma in self.lemmas if isinstance(lemma.claim, Fact))
         self.hints = Hints(tuple(invariant.assertion for invariant in invariants), facts)
-        self.fixed = FixedCheck(claim, self.hints)
+        self.fixed = FixedCheck(self.claim, self.hints)
         self._done: dict[tuple[str, bool], Lengths] = {}  # by engine, and by whether it inducted
 
     def run(self, engine: str | None, induction: bool | None = None) -> Standing:
@@ -73,6 +82,8 @@ class FormulaProof:
         elif engine == SMT and isinstance(claim, Fact) and not claim.lengths.finite:
             standing = self._symbolic(claim)
         elif engine == AUTOMATA or not claim.lengths.finite:
+            standing = self._every_length(claim)
+        elif engine is None and induction is None and self._hard_to_unroll(claim.lengths):
             standing = self._every_length(claim)
         else:
             standing = self._bounded(claim.lengths, engine or SAT, induction)
@@ -84,8 +95,15 @@ class FormulaProof:
             self._cross_check(standing)
         return standing
 
-    def _step(self, rule: str, lengths: Lengths, hints: Hints, **evidence: Any) -> Proof:
-        invariants = [(invariant.formula, invariant.moment) for invariant in hints.invariants]
+    def _hard_to_unroll(self, lengths: Lengths) -> bool:
+        """Without an invariant, showing a win takes a SAT solver time exponential in n."""
+        claim = self.claim
+        if self.invariants or not isinstance(claim, Plays) or claim.within is not None:
+            return False
+        return not lengths <= small(claim, UNROLLED_WIN_CELLS if _wins(claim) else MAX_FALLBACK_CELLS)
+
+    def _step(self, rule: str, lengths: Lengths, **evidence: Any) -> Proof:
+        invariants = [(invariant.formula, invariant.moment) for invariant in self.hints.invariants]
         return Proof(self.claim.on(lengths), True, rule, {"invariants": invariants, **evidence}, self.lemmas)
 
     def _refuted(self, witness: Witness, method: str) -> Standing:
@@ -99,7 +117,7 @@ class FormulaProof:
     def _bounded(self, lengths: Lengths, engine: str, induction: bool | None) -> Standing:
         claim, stopped = self.claim, Standing()
         can_induct = isinstance(claim, Plays) and claim.within is None and engine != EXPLICIT
-        inducts = can_induct and (bool(self.invariants) if induction is None else induction)
+        inducts = can_induct and (self._inductive if induction is None else induction)
         for n in lengths - self._covered_by(engine):
             try:
                 found, inducted = self.fixed.at(n, engine, inducts), inducts
@@ -125,7 +143,7 @@ class FormulaProof:
         steps = (
             Proof(claim.on(done), True, "search")
             if engine == EXPLICIT
-            else self._step("lrat", done, self.hints, induction=how)
+            else self._step("lrat", done, induction=how)
             for how, done in parts.items()
         )
         method = " and ".join(self._label(engine, how) for how in parts) or self._label(engine, inducts)
@@ -144,37 +162,51 @@ class FormulaProof:
         early = self._bounded(small(claim, FIRST_LOOK_CELLS), SAT, None)
         if early.refuted:
             return early
-        hints, method, stopped = self.hints, AUTOMATA, Standing()
+        method, stopped = AUTOMATA, Standing()
         try:
-            failing = failing_lengths(claim, hints)
+            failing = failing_lengths(claim, self.hints)
         except OutOfReach as limit:
             failing, stopped = claim.lengths, Standing(reason=str(limit))
-        near = default_lengths(claim, self.effort)
-        if not stopped.reason and not failing <= near and isinstance(claim, Plays) and claim.within is None:
-            inferred = infer_invariants(claim, hints)
+        few = failing <= small(claim, UNROLLED_WIN_CELLS)
+        if not stopped.reason and not few and isinstance(claim, Plays) and claim.within is None:
+            inferred = infer_invariants(claim, self.hints)
             if inferred is not None:
-                hints, method = replace(hints, invariants=inferred), "automata, with an inferred invariant"
-                failing = failing_lengths(claim, hints)
+                self._adopt([Invariant("that was inferred", assertion) for assertion in inferred])
+                method = "automata, with an inferred invariant"
+                failing = failing_lengths(claim, self.hints)
         proved = claim.lengths - failing
         if proved:
             self.log.confirm(AUTOMATA, proved)
         if not failing:
-            return Standing(self._step(AUTOMATA, proved, hints), method)
+            self._inductive = True
+            return Standing(self._step(AUTOMATA, proved), method)
         # A real play, if there is one, says more than a failed induction.
         first = next(iter(failing))
-        reach = near | small(claim, MAX_FALLBACK_CELLS) & (failing if failing.finite else Lengths.of([first]))
-        rest = self._bounded(failing & reach, SAT, None)
+        rest = self._bounded(self._left_to_sat(failing), SAT, None)
         if rest.refuted:
             return rest
-        proof = joined(claim, [self._step(AUTOMATA, proved, hints) if proved else None, rest.proof])
-        if failing - rest.covered and not stopped.reason:
-            found = failure_at(claim, self.hints, next(iter(failing_lengths(claim, self.hints))))
+        proof = joined(claim, [self._step(AUTOMATA, proved) if proved else None, rest.proof])
+        if claim.lengths.finite:
+            stopped = rest
+        elif failing - rest.covered and not stopped.reason:
+            found = failure_at(claim, self.hints, first)
             if found is None:
                 raise InternalError("the automata lost a failing board")
             if isinstance(found, Witness):
                 return self._refuted(found, AUTOMATA)
             stopped = self._broken(found)
         return replace(stopped, proof=proof, method=" and ".join([method] * bool(proved) + [rest.method]))
+
+    def _left_to_sat(self, failing: Lengths) -> Lengths:
+        """All that a bounded claim still needs; of an unbounded one, what can be done in good time."""
+        claim = self.claim
+        if claim.lengths.finite:
+            return failing
+        early = Lengths.of([next(iter(failing))])
+        if _wins(claim) and isinstance(claim, Plays) and claim.within is None and not self._inductive:
+            return failing & small(claim, UNROLLED_WIN_CELLS)
+        near = default_lengths(claim, self.effort) | (failing if failing.finite else early)
+        return failing & near & small(claim, MAX_FALLBACK_CELLS)
 
     def _symbolic(self, claim: Fact) -> Standing:
         from sosproof.engines.symbolic import failing_length
@@ -186,7 +218,7 @@ class FormulaProof:
             return bounded if bounded.refuted else replace(bounded, reason=f"with n symbolic, {limit}")
         if n is None:
             self.log.confirm("z3, n symbolic", claim.lengths)
-            return Standing(self._step(Z3_ALONE, claim.lengths, self.hints), "z3 alone, n symbolic")
+            return Standing(self._step(Z3_ALONE, claim.lengths), "z3 alone, n symbolic")
         smallest = self._bounded(small(claim, n * claim.game.rows), SMT, False)
         if not smallest.refuted and not smallest.reason:
             raise InternalError(f"z3 refutes the fact at n = {n} with n symbolic, but not with n fixed")
@@ -219,7 +251,8 @@ class FormulaProof:
                 self.log.confirm(f"refuted by {_NAMES[engine]}", Lengths.of([play.n]))
             return
         known, effort = claim.on(standing.covered), self.effort
-        if costly := claim.mentions("after") or claim.mentions("automaton"):
+        trees = [*claim.trees(), *(invariant.formula for invariant in self.hints.invariants)]
+        if costly := mentions("after", *trees) or mentions("automaton", *trees):
             effort = Effort(COSTLY_CELLS, COSTLY_CELLS, min(cells, COSTLY_CELLS))
         if cells and isinstance(claim, Plays | Fact):
             smallest = NO_N if costly else small(known, effort.cells) & _first(known)

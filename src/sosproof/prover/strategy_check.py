@@ -13,7 +13,7 @@ from sosproof.language.theorems import claim_of_goals
 
 GOALS = {"wins": WINS, "never-loses": NEVER_LOSES}
 SEATS = {"first": PLAYERS[:1], "second": PLAYERS[1:], "both": PLAYERS}
-ENGINES = {"sat": (), "smt": ("smt",), "explicit": ("search",), "automata": ("automata",)}
+ENGINES = {"sat": ("sat",), "smt": ("smt",), "explicit": ("search",), "automata": ("automata",)}
 METHODS = ("unrolling", "induction")
 
 
@@ -66,5 +66,5 @@ def strategy_theorem(
         raise Invalid("only the automata engine covers all n; give a range such as --n 1..16")
     if method and engine in ("explicit", "automata"):
         raise Invalid(f"the {engine} engine has no choice of method")
-    methods = ENGINES[engine or "sat"] + ((method,) if method else ())
+    methods = ENGINES.get(engine or "", ()) + ((method,) if method else ())
     return Theorem(named.name, named.title, claim, named.labels[0].place, named.text, methods, (named,))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 import textwrap
+from dataclasses import replace
 
 from sosproof.results import Board, Play, Report, Result
 
@@ -72,7 +73,7 @@ def play_lines(play: Play, width: int, indent: str = "  ", details: bool = False
             lines.append(f"{indent}{label * (index == 0):{label_width}}{row:{board_width}}{remark}".rstrip())
         lines += [] if beside else wrapped(why, width, indent + "    ")
         lines += [""] * (len(rows) > 1)
-    return lines + wrapped(sentence(play.reason), width, indent)
+    return lines + (wrapped(sentence(play.reason), width, indent) if play.reason else [])
 
 
 def _explanation(result: Result, width: int) -> list[str]:
@@ -85,10 +86,8 @@ def _explanation(result: Result, width: int) -> list[str]:
     if result.reason:
         lines += wrapped(f"Unknown: {result.reason}.", width, "  ")
     if result.failed_induction:
-        lines += [
-            "  No real play need reach this board:",
-            *play_lines(result.failed_induction, width, "    "),
-        ]
+        lines += wrapped("The round that fails, which need not arise in a real play:", width, "  ")
+        lines += play_lines(replace(result.failed_induction, reason=""), width, "    ")
     lines += [line for note in result.notes for line in wrapped(f"Note: {note}", width, "  ")]
     return lines + [
         line for warning in result.warnings for line in wrapped(f"Warning: {warning}.", width, "  ")
