@@ -42,12 +42,11 @@ def run(args: argparse.Namespace) -> int:
             options.progress(f"proved: {_bound(step.claim)}")
 
     found = discover_blocking(game, args.timeout) if args.blocking else discover(game, args.timeout, report)
-    if not args.json:
-        _print(found)
     written = _write(found, args)
     if args.json:
         options.print_json(_as_json(found) | written)
     else:
+        _print(found)
         for path in written.values():
             print(f"Wrote {path}")
     return options.EXIT_CODES[found.verdict]
