@@ -119,6 +119,4 @@ class _Model:
         claim = self.problem.claim
         names = claim.strategy.memory if isinstance(claim, Plays) else ()
         memory = tuple(self._cell(self.run.start.state["@" + name]) for name in names)
-        return BrokenInduction(
-            self._position(self._from_start()), memory if self.run.from_invariant else None
-        )
+        return BrokenInduction(self.witness(), memory if self.run.from_invariant else None)
