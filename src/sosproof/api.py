@@ -261,7 +261,7 @@ def discover(
     game: Game | PathLike, *, certificate: PathLike | None = None, timeout: float | None = None
 ) -> Discovery:
     """Finds and proves the outcome for every n, from the rules alone."""
-    # Discovery loads a SAT solver, which most commands do not need.
+    # Most commands do not need discovery, so they do not wait for its import.
     from sosproof.discovery import discovering
 
     path = None if certificate is None else require_writable(certificate)

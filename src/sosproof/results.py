@@ -147,7 +147,7 @@ class Result(Displayed):
     def extent(self) -> str:
         """The scope in words. Where a statement has conditions on n, "all n" alone would overstate it."""
         if self.verdict == UNKNOWN:
-            return f"checked only for {self.scope}"
+            return "no n is covered" if self.scope == "no n" else f"checked only for {self.scope}"
         if self.scope != "all n":
             return self.scope
         return self.covered if self.covered.startswith(("all", "n =")) else f"all {self.covered}"

@@ -174,3 +174,9 @@ def test_a_win_without_invariants_is_checked_and_cross_checked_with_inferred_one
     claim = "in sos every position where pair_exists and odd(empties) is won by the player to move"
     result = lemma(f"{claim} by strategy bare up to 20", bare)
     assert result and "inferred" in result.method and result.scope == "n = 1..20"
+
+
+def test_a_short_loss_is_found_where_whole_games_are_too_slow_to_unroll():
+    text = "strategy s for sos:\n goal wins as second player for even n >= 14\n follow losing_pair"
+    result = sosproof.check(text, "all")
+    assert (result.verdict, result.counterexample.n, len(result.counterexample.moves)) == ("refuted", 14, 1)

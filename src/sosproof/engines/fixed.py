@@ -9,6 +9,7 @@ from sosproof.kernel.logic.turns import Boards, Hints
 
 from .findings import Finding
 from .questions import decide
+from .sat import SatSolver
 
 SAT, SMT, EXPLICIT = "sat", "smt", "explicit"
 
@@ -26,8 +27,6 @@ class FixedCheck:
             self._formulas = Problem.of(self.claim, n, self.hints, induction).formulas
         problem = Problem(self._formulas, self.claim, n, self.hints, induction)
         if engine == SAT:
-            from .sat import SatSolver
-
             return decide(problem, SatSolver)
         from .smt import SmtSolver
 

@@ -58,12 +58,17 @@ def _suited(problem: Problem, solver: Solver) -> Solver:
     return RecentSolver(problem, solver) if is_long else solver
 
 
-def decide(problem: Problem, solver_for: Callable[[Circuit], Solver]) -> Finding:
-    """The shortest refutation, or else a failed induction, or None if the claim holds."""
+def decide(
+    problem: Problem, solver_for: Callable[[Circuit], Solver], shorter_than: int | None = None
+) -> Finding:
+    """The shortest refutation, or else a failed induction, or None if the claim holds.
+
+    With `shorter_than`, longer plays are not looked at, so None says nothing of the claim.
+    """
     witness, broken, undecided = None, None, False
     for line in problem.lines():
         with closing(_suited(problem, solver_for(problem.circuit))) as solver:
-            found = _first_yes(problem, line, solver, len(witness.moves) if witness else None)
+            found = _first_yes(problem, line, solver, len(witness.moves) if witness else shorter_than)
         if found is None:
             continue
         question, true = found

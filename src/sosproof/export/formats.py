@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from sosproof.errors import OutOfReach
 from sosproof.kernel.core.lengths import Lengths
-from sosproof.kernel.logic.circuit import TRUE
 from sosproof.kernel.logic.claims import Fact, Plays
 from sosproof.kernel.logic.lowering import Lowering, Scope
 from sosproof.kernel.logic.nodes import YES
@@ -93,13 +92,7 @@ def _smtlib(task: Task, _: bool) -> Output:
         )
         return
     for stem, heading, problem in _problems(task):
-        circuit, failures = problem.circuit, []
-        for line in problem.lines():
-            assumed = TRUE
-            for question in line:
-                assumed = circuit.both(assumed, question.assumed)
-                failures.append(circuit.both(assumed, question.failure))
-        root = circuit.some(failures)
+        circuit, root = problem.circuit, problem.failure()
         body = f"{definitions(circuit, circuit.cone([root], set()))}(assert {term(root)})\n"
         yield File(
             f"{stem}.smt2", f"; {heading}\n; unsat confirms this.\n(set-logic QF_UF)\n{body}(check-sat)\n"

@@ -9,7 +9,7 @@ from sosproof.errors import Invalid
 from sosproof.kernel.core.claims import Claim, Proof
 from sosproof.kernel.core.game import FIRST, Tree
 from sosproof.kernel.core.lengths import ALL_N
-from sosproof.kernel.core.positions import _aim
+from sosproof.kernel.core.positions import aim_of
 from sosproof.kernel.core.words import Words
 from sosproof.kernel.logic.lowering import Lowering, Scope
 from sosproof.kernel.logic.nodes import Node, after, both, branch, exists, has, negate, some, truth
@@ -23,7 +23,7 @@ def kept_positions(step: Proof) -> Tree:
 
 
 def position_obligations(claim: Claim, positions: Tree) -> list[Obligation]:
-    game, (player, draw, own, opposing) = claim.game, _aim(claim)
+    game, (player, draw, own, opposing) = claim.game, aim_of(claim)
     if not game.plain:
         raise Invalid("an automaton of positions needs a plain game")
     lowering = Lowering(game, None)

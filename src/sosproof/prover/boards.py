@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sosproof.engines.sat import SatSolver
 from sosproof.errors import Invalid, OutOfReach
 from sosproof.kernel.core.game import OUTCOMES, Game, Tree
 from sosproof.kernel.core.lengths import Lengths
@@ -27,8 +28,6 @@ def _listed(fact: Fact, rules: Rules) -> Iterator[Position]:
 
 def _solved(fact: Fact, rules: Rules) -> Iterator[Position]:
     """One SAT model after another, so that rare boards are found on long lines too."""
-    from sosproof.engines.sat import SatSolver
-
     frame, formulas = Frame(rules.n * rules.stride, fact.game.board == "ring"), Boards(fact, rules.n)
     circuit = frame.circuit
     s, o = ([circuit.input() for _ in range(frame.size)] for _ in "SO")

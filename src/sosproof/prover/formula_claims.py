@@ -10,11 +10,14 @@ from sosproof.engines.every_length import failure_at
 from sosproof.engines.findings import BrokenInduction
 from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
 from sosproof.engines.inference import infer_invariants
+from sosproof.engines.questions import decide
+from sosproof.engines.sat import SatSolver
 from sosproof.errors import InternalError, OutOfReach
 from sosproof.kernel.core.claims import Proof
 from sosproof.kernel.core.lengths import NO_N, Lengths
 from sosproof.kernel.logic.checks import UNFINISHED, failing_lengths
 from sosproof.kernel.logic.claims import WINS, Example, Fact, FormulaClaim, Plays, Values
+from sosproof.kernel.logic.problems import Problem
 from sosproof.kernel.logic.referee import Witness
 from sosproof.kernel.logic.trees import FALSE, TRUE, mentions
 from sosproof.kernel.logic.turns import Hints
@@ -29,6 +32,7 @@ Z3_ALONE = "z3"  # a rule that the kernel does not have
 FIRST_LOOK_CELLS = 8
 MAX_FALLBACK_CELLS = 64
 UNROLLED_WIN_CELLS = 12
+SHORT_PLAY = 6
 COSTLY_CELLS = 8  # cross-checks stop here if formulas look ahead or hold an automaton
 CROSS_CHECK_STATES = 12_000  # explicit search goes on to the next n only below this many positions
 _NAMES = {SAT: "SAT", SMT: "z3", EXPLICIT: "explicit search"}
@@ -81,9 +85,13 @@ class FormulaProof:
             standing = self._bounded(claim.lengths, EXPLICIT, False)
         elif engine == SMT and isinstance(claim, Fact) and not claim.lengths.finite:
             standing = self._symbolic(claim)
-        elif engine == AUTOMATA or not claim.lengths.finite:
-            standing = self._every_length(claim)
-        elif engine is None and induction is None and self._hard_to_unroll(claim.lengths):
+        elif (
+            engine == AUTOMATA
+            or not claim.lengths.finite
+            or engine is None
+            and induction is None
+            and self._hard_to_unroll(claim.lengths)
+        ):
             standing = self._every_length(claim)
         else:
             standing = self._bounded(claim.lengths, engine or SAT, induction)
@@ -188,6 +196,8 @@ class FormulaProof:
         proof = joined(claim, [self._step(AUTOMATA, proved) if proved else None, rest.proof])
         if claim.lengths.finite:
             stopped = rest
+        elif short := self._short_refutation(failing - rest.covered):
+            return short
         elif failing - rest.covered and not stopped.reason:
             found = failure_at(claim, self.hints, first)
             if found is None:
@@ -196,6 +206,22 @@ class FormulaProof:
                 return self._refuted(found, AUTOMATA)
             stopped = self._broken(found)
         return replace(stopped, proof=proof, method=" and ".join([method] * bool(proved) + [rest.method]))
+
+    def _short_refutation(self, open_lengths: Lengths) -> Standing | None:
+        """Where whole games are too slow to unroll, a strategy may still fail within a few moves."""
+        claim, passed = self.claim, NO_N
+        if not isinstance(claim, Plays):
+            return None
+        for n in open_lengths & default_lengths(claim, self.effort):
+            found = decide(Problem.of(claim, n, Hints(), False), SatSolver, SHORT_PLAY + 1)
+            if isinstance(found, Witness):
+                if passed:
+                    self.log.warnings.append(
+                        f"for {passed}, only plays of up to {SHORT_PLAY} moves were tried"
+                    )
+                return self._refuted(found, self._label(SAT, False))
+            passed |= Lengths.of([n])
+        return None
 
     def _left_to_sat(self, failing: Lengths) -> Lengths:
         """All that a bounded claim still needs; of an unbounded one, what can be done in good time."""

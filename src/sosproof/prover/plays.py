@@ -187,7 +187,11 @@ def failed_round(
         turn = Turn([]) if ended else referee.turn(state, own)
         if fault := fault or turn.fault:
             yield steps, state, fault_text(referee, named, fault, state.position, steps)
-        for _, after in turn.options:
+        # The engine's own moves, if it gave any, spare a search through every round.
+        named_moves = where.moves[len(steps) :][:1]
+        for move, after in turn.options:
+            if named_moves and rules.name(move) not in named_moves:
+                continue
             yield from failures(after, not own, (*steps, ruled_step(referee, named, turn, after)))
 
     for steps, end, text in failures(first, own, ()):

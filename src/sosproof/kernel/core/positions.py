@@ -58,7 +58,7 @@ def empty_boards(words: Words, rows: int) -> Lengths:
     return Lengths.where(accepted.__getitem__, first_at[state], len(first_at) - first_at[state])
 
 
-def _aim(claim: Claim) -> tuple[str, bool, bool, bool]:
+def aim_of(claim: Claim) -> tuple[str, bool, bool, bool]:
     """The player, and whether these will do: a draw, a target spelled by the player, one by the opponent."""
     if isinstance(claim, Blocks):
         return SECOND, True, False, False
@@ -74,7 +74,7 @@ def check_positions(proof: Proof, rules_for: RulesFor) -> None:
     claim = proof.claim
     if not (isinstance(claim, Claim) and proof.holds and not proof.premises):
         raise Invalid("an automaton of positions proves a claim about one game, from no premises")
-    player, draw, own, opposing = _aim(claim)
+    player, draw, own, opposing = aim_of(claim)
     over, kept = spelled(claim.game), Words.read(proof.evidence)
 
     def fine(if_spelled: bool, otherwise: Words) -> Words:

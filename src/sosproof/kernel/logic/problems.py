@@ -78,14 +78,17 @@ class Problem:
         )
 
     def cnf(self) -> list[list[int]]:
-        """Clauses that are satisfiable just when some answer is yes."""
+        return self.circuit.cnf(self.failure())
+
+    def failure(self) -> int:
+        """A literal that can be true just when some answer is yes."""
         failures = []
         for line in self.lines():
             assumed = TRUE
             for question in line:
                 assumed = self.circuit.both(assumed, question.assumed)
                 failures.append(self.circuit.both(assumed, question.failure))
-        return self.circuit.cnf(self.circuit.some(failures))
+        return self.circuit.some(failures)
 
     def lines(self) -> Iterator[Line]:
         claim, turns = self.claim, self.formulas
