@@ -9,6 +9,7 @@ from ..core.claims import Claim
 from ..core.errors import require
 from ..core.game import DRAW, PLAYERS, Tree
 from ..core.lengths import NO_N, Lengths
+from .evaluate import rules_for
 from .printing import show, show_strategy
 from .strategy import ALWAYS, OPPOSING, OWN, Assertion, Strategy
 from .trees import FORMULA, TRUE, check_game, check_tree, mentions
@@ -37,6 +38,8 @@ class FormulaClaim(Claim):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_game(self.game)
+        if self.game.start:  # the encodings take it as given
+            rules_for(self.game, min(self.game.lengths)).start()
 
     def trees(self) -> list[Tree | None]:
         raise NotImplementedError

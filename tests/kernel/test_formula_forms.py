@@ -1,0 +1,23 @@
+"""Claims that the engines, or a person, could read in two ways."""
+
+import pytest
+from kernel.examples import game, span
+
+from sosproof.errors import Invalid
+from sosproof.kernel.core.claims import Proof
+from sosproof.kernel.logic.claims import Goal, Plays
+from sosproof.kernel.logic.strategy import Rule, Strategy
+from sosproof.kernel.logic.trees import FALSE, TRUE
+from sosproof.kernel.verify import verify
+
+ANY_S = Rule("any", "c", None, ("S",), TRUE)
+FIRST_WINS = (Goal("first", "wins", span(3)),)
+ON_CELL_2 = "-1,1,1,2,2,2 -2,2,2,3,3,3 -2,2,2,2,2,2 +3,3,3,3,3,3"
+
+
+@pytest.mark.parametrize("start", ["EEEE", "EE", "EEE/EEE", "/", "SOS"])
+def test_a_start_must_be_a_position_of_the_game(start):
+    # No board matches a start that is too long, so every obligation would hold.
+    with pytest.raises(Invalid, match="position"):
+        claim = Plays(game("SOS", size=3, start=start), span(3), Strategy((ANY_S,)), FIRST_WINS)
+        verify(Proof(claim, True, "automata", {"invariants": [(FALSE, "own")]}))
