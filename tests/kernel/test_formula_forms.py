@@ -1,13 +1,13 @@
 """Claims that the engines, or a person, could read in two ways."""
 
 import pytest
-from kernel.examples import game, span
+from kernel.examples import SOS, game, span
 
 from sosproof.errors import Invalid
 from sosproof.kernel.core.claims import Proof
-from sosproof.kernel.logic.claims import Goal, Plays
-from sosproof.kernel.logic.strategy import Rule, Strategy
-from sosproof.kernel.logic.trees import FALSE, TRUE
+from sosproof.kernel.logic.claims import Fact, Goal, Plays
+from sosproof.kernel.logic.strategy import Assignment, Rule, Strategy
+from sosproof.kernel.logic.trees import FALSE, LAST, TRUE
 from sosproof.kernel.verify import verify
 
 ANY_S = Rule("any", "c", None, ("S",), TRUE)
@@ -21,3 +21,16 @@ def test_a_start_must_be_a_position_of_the_game(start):
     with pytest.raises(Invalid, match="position"):
         claim = Plays(game("SOS", size=3, start=start), span(3), Strategy((ANY_S,)), FIRST_WINS)
         verify(Proof(claim, True, "automata", {"invariants": [(FALSE, "own")]}))
+
+
+def test_an_automaton_reads_only_memory():
+    marked = ("automaton", ON_CELL_2, "c")
+    Strategy((Rule("leftmost", "d", None, None, marked),), cells=(Assignment("c", LAST),)).check(SOS)
+    for rule in (
+        Rule("leftmost", "c", None, None, marked),
+        Rule("leftmost", "c", None, ("letter_if", marked, ("S",), ("O",)), TRUE),
+    ):
+        with pytest.raises(Invalid, match="only memory"):
+            Strategy((rule,)).check(SOS)
+    with pytest.raises(Invalid, match="only memory"):
+        Fact(game("SOS", legal=("automaton", ON_CELL_2, "cell")), span(3), TRUE, TRUE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..core.errors import require
 from ..core.game import Game, Tree
-from .trees import CELL, CHOSEN, FORMULA, LETTER, check_name, check_tree
+from .trees import CELL, CHOSEN, FORMULA, LETTER, check_name, check_tree, check_unmarked
 
 OWN, OPPOSING, ALWAYS = "own", "opposing", "always"
 START = "start"  # the moment before any move; only ALWAYS applies to it
@@ -90,3 +90,4 @@ class Strategy:
             if rule.letter is not None:
                 check_tree(rule.letter, LETTER, game, scope, flags)
             check_tree(rule.condition, FORMULA, game, scope, flags, chosen=True)
+            check_unmarked(rule.variable, rule.letter, rule.condition)

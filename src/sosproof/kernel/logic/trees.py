@@ -144,10 +144,19 @@ def check_tree(
     visit(tree, sort, frozenset(cells), 1)
 
 
+def check_unmarked(variable: str | None, *trees: Tree | None) -> None:
+    """The encodings find an automaton's marks in the state, where a move's own cell is not."""
+    marks = (part[2:] for tree in trees for part in subtrees(tree) if part[0] == "automaton")
+    require(
+        all(variable not in names for names in marks), f"an automaton reads only memory, not {variable!r}"
+    )
+
+
 def check_game(game: Game) -> None:
     """A legality formula speaks of the variable `cell` and the chosen letter."""
     if game.legal is not None:
         check_tree(game.legal, FORMULA, game, ["cell"], chosen=True)
+        check_unmarked("cell", game.legal)
         circular = mentions("legal", game.legal) or mentions("safe", game.legal)
         require(not circular, "a game's legality rule cannot itself use 'legal' or 'safe'")
 
