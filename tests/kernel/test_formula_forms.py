@@ -6,9 +6,12 @@ from kernel.examples import SOS, game, span
 from sosproof.errors import Invalid
 from sosproof.kernel.core.claims import Proof
 from sosproof.kernel.logic.claims import Fact, Goal, Plays
+from sosproof.kernel.logic.exhaustive import search
+from sosproof.kernel.logic.printing import show
 from sosproof.kernel.logic.strategy import Assignment, Rule, Strategy
 from sosproof.kernel.logic.trees import FALSE, LAST, TRUE
 from sosproof.kernel.verify import verify
+from sosproof.language.library import read_formula
 
 ANY_S = Rule("any", "c", None, ("S",), TRUE)
 FIRST_WINS = (Goal("first", "wins", span(3)),)
@@ -34,3 +37,9 @@ def test_an_automaton_reads_only_memory():
             Strategy((rule,)).check(SOS)
     with pytest.raises(Invalid, match="only memory"):
         Fact(game("SOS", legal=("automaton", ON_CELL_2, "cell")), span(3), TRUE, TRUE)
+
+
+@pytest.mark.parametrize("cells", [(LAST, ("none",)), (("none",), LAST), (("none",), ("none",))])
+def test_a_comparison_with_none_reads_as_it_is_checked(cells):
+    tree = ("same_cell", *cells)
+    assert search(Fact(SOS, span(2), TRUE, ("iff", tree, read_formula(show(tree)))), 2) is None

@@ -37,6 +37,8 @@ def _bracketed(tree: Tree) -> str:
         return "automaton(" + ", ".join([f'"{parts[0]}"', *parts[1:]]) + ")"
     if operator == "pattern" and parts[0] in _CELL_STATES:
         return f"{_CELL_STATES[parts[0]]}({show(arguments[1])})"
+    if operator == "same_cell" and ("none",) in arguments:
+        return "false"  # in the language, "c = none" would say that c is no cell
     if operator == "shift" and arguments[1] < 0:
         return f"({parts[0]} - {-arguments[1]})"
     return _TEMPLATES[operator].format(*parts) if operator in _TEMPLATES else str(operator)
