@@ -43,3 +43,8 @@ def test_an_automaton_reads_only_memory():
 def test_a_comparison_with_none_reads_as_it_is_checked(cells):
     tree = ("same_cell", *cells)
     assert search(Fact(SOS, span(2), TRUE, ("iff", tree, read_formula(show(tree)))), 2) is None
+
+
+def test_a_flag_cannot_be_printed_as_the_mover():
+    with pytest.raises(Invalid, match="cannot name"):
+        Strategy((ANY_S,), flags=(Assignment(show(("first_moves",)), TRUE),)).check(SOS)

@@ -41,6 +41,7 @@ TEXTS = {
 }
 RESERVED = frozenset(
     {"n", "last", "none", "chosen", "true", "false", "brink", "spelled", "not", "and", "or", "if"}
+    | {"first_to_move"}
 )
 
 TRUE: Tree = ("true",)
