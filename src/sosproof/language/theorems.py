@@ -24,7 +24,7 @@ from sosproof.kernel.logic.strategy import ALWAYS
 from sosproof.kernel.logic.trees import TRUE
 from sosproof.notation import read_moves, read_targets
 
-from .formulas import Resolver
+from .formulas import Definition, Resolver
 from .model import NamedStrategy, Theorem
 from .strategies import clause, read_assertion, read_invariant, read_lengths, read_seats
 from .syntax import Syntax, words
@@ -130,7 +130,10 @@ class TheoremReader:
 
     def _in_strategy(self) -> Resolver:
         """This file's names, and over them the strategy's memory and definitions."""
-        return replace(self.resolver, names=self.resolver.names | self.strategies[0][1].names)
+        seen = self.strategies[0][1].names
+        # Only a definition inside a strategy knows its game; the others are those of the strategy's file.
+        own = {name: it for name, it in seen.items() if not isinstance(it, Definition) or it.home.game}
+        return replace(self.resolver, names=seen | self.resolver.names | own)
 
     def _about(self, name: Syntax, for_n: Syntax) -> tuple[Game, Lengths]:
         game = self.resolver.game_named(name)
