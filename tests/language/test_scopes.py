@@ -1,6 +1,8 @@
 """A name keeps the meaning that it has where it is written."""
 
+import pytest
 
+from sosproof.errors import Invalid
 from sosproof.kernel.logic.trees import FALSE, TRUE
 from sosproof.language.library import Module
 
@@ -13,3 +15,11 @@ def test_a_claim_uses_its_own_files_definitions_before_those_of_the_strategys_fi
     text = "import other\ndefine good = false\ntheorem t: s keeps good keeps inner\n"
     claim = Module(text, path=tmp_path / "mine.sos").own.theorems["t"].claim
     assert [kept.formula for kept in claim.keeps] == [FALSE, TRUE]
+
+
+def test_a_variable_does_not_capture_memory_in_an_initial_value():
+    with pytest.raises(Invalid, match="'c' is not defined here"):
+        Module(
+            "strategy s for sos:\n  memory cell c = 2\n  define m = c\n"
+            "  memory cell d = leftmost c where c > m\n  play S at any x\n"
+        )

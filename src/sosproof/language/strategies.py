@@ -112,7 +112,7 @@ class StrategyReader:
 
     def _remember(self, name: str, value: Tree) -> str:
         name = free_name(name.lower(), self.strategy.memory)
-        initial = (Assignment(name, named(value, {})),)
+        initial = (Assignment(name, named(value, self._memory_names)),)
         if sort_of(value) == FORMULA:
             self.strategy = replace(self.strategy, flags=self.strategy.flags + initial)
         else:
