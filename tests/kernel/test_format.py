@@ -43,6 +43,15 @@ def test_version_1_files_stay_valid(name):
     assert (verified.verdict, verified.statement) == STORED[name]
 
 
+@pytest.mark.parametrize(
+    "name, stored", json.loads((SAMPLES / "formulas/statements.json").read_text()).items()
+)
+def test_version_1_files_with_formulas_stay_valid(name, stored):
+    """Their LRAT proofs fit one exact CNF, so this also fails if the grounder's output changes."""
+    verified = verify_certificate(SAMPLES / "formulas" / name)
+    assert [verified.verdict, verified.statement.splitlines()[0]] == stored
+
+
 @pytest.mark.parametrize("name", examples())
 def test_round_trip(name):
     proof = examples()[name]

@@ -5,7 +5,9 @@ import pytest
 import sosproof
 from sosproof.engines.fixed import FixedCheck
 from sosproof.errors import InternalError
-from sosproof.language.library import index
+from sosproof.language.library import Module, index
+from sosproof.prover.attempt import Effort
+from sosproof.prover.runner import _work
 
 
 def last(text, **options):
@@ -180,3 +182,14 @@ def test_a_short_loss_is_found_where_whole_games_are_too_slow_to_unroll():
     text = "strategy s for sos:\n goal wins as second player for even n >= 14\n follow losing_pair"
     result = sosproof.check(text, "all")
     assert (result.verdict, result.counterexample.n, len(result.counterexample.moves)) == ("refuted", 14, 1)
+
+
+@pytest.mark.parametrize("claim", ["sos is a draw", "sos and soo have equal values"])
+def test_no_interim_result_counts_a_false_n_as_covered(claim):
+    (theorem,) = Module(f"lemma it: {claim} for n in 6..7 by search").own.theorems.values()
+    reports = []
+    _work(theorem, {}, Effort(), None, reports.append)
+    assert [(report.verdict, report.scope) for report in reports] == [
+        ("unknown", "n = 6"),
+        ("refuted", "n = 7"),
+    ]

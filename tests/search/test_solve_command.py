@@ -184,5 +184,5 @@ def test_the_function_takes_numbers_and_ranges():
     game = Game(("SOS",))
     assert [result.outcome for result in solve(game, range(6, 8)).results] == ["draw", "first"]
     assert str(solve(game, 7)) == "In SOS on a line, the first player wins for n = 7"
-    with pytest.raises(Invalid, match="no n"):
+    with pytest.raises(Invalid, match="range of n is empty"):
         solve(game, [])

@@ -182,8 +182,9 @@ def _find(kind: str, table: str, wanted: str) -> object:
         declared = getattr(load(file).own, table)
         if name in declared or (not name and len(declared) == 1):
             return declared[name or next(iter(declared))]
+        problem = f"no {kind} '{name[:80]}'" if name else f"several {table}" if declared else f"no {kind}"
         choice = f"; write {file}:NAME, with one of: {', '.join(declared)}" * bool(declared)
-        raise Invalid(f"{file} declares {'several' if declared and not name else 'no such'} {table}{choice}")
+        raise Invalid(f"{file} declares {problem}{choice}")
     spelling = wanted.strip().lower().replace("-", "_")
     if spelling not in index()[kind]:
         hint = suggestion(spelling, index()[kind], "see 'sosproof list'")

@@ -32,9 +32,7 @@ SHOWN_GAME_CELLS = 20
 def _solved(game: Game, n: int, context: Context) -> Proof:
     """Small boards stay with plain minimax, which needs no compiling."""
     oracle = Solver(game, n).outcome if n * game.rows > MAX_CELLS and not game.grows else None
-    proof = prove_outcome(game, n, context.depth, oracle=oracle)
-    context.log.confirm("minimax", Lengths.of([n]))
-    return accepted(proof)
+    return accepted(prove_outcome(game, n, context.depth, oracle=oracle))
 
 
 class OutcomeProof:
@@ -152,6 +150,8 @@ class OutcomeProof:
                     self.premises.append(_solved(claim.game, n, context))
                     self.methods.append("minimax")
                     contradicted = self._open()[1]
+                    if n not in contradicted:
+                        context.log.confirm("minimax", Lengths.of([n]))
             except OutOfReach as limit:
                 self.reasons.append(str(limit))
                 return
@@ -176,4 +176,5 @@ def prove_equal(claim: Equal, context: Context) -> Standing:
             play = replace(one, reason=f"{other.reason.partition(';')[0]}, but {one.reason}")
             return Standing(accepted(by_cases(claim, values, holds=False)), "minimax", counterexample=play)
         parts.append(step)
+        context.log.confirm("minimax", Lengths.of([n]))
     return Standing(joined(claim, parts), "minimax", problem)

@@ -12,7 +12,7 @@ from sosproof.errors import Invalid, OutOfReach
 from sosproof.kernel.certificate import steps
 from sosproof.kernel.core.claims import Claim, Family, Proof
 from sosproof.kernel.core.lengths import NO_N, Lengths
-from sosproof.kernel.logic.claims import Fact, Plays
+from sosproof.kernel.logic.claims import FormulaClaim, Plays
 from sosproof.language.library import Module
 from sosproof.language.model import NamedStrategy, Theorem
 from sosproof.language.theorems import claim_of_goals
@@ -90,7 +90,7 @@ def _checks(log: Log) -> tuple[str, ...]:
 def _so_far(theorem: Theorem, claim: Claim | Family, log: Log) -> Result:
     """What stands if the work stops now. Only checks of the claim itself count as covering it."""
     covered = NO_N
-    if isinstance(claim, Plays | Fact):
+    if isinstance(claim, Plays) or (isinstance(claim, FormulaClaim) and not theorem.strategies):
         for label, lengths in log.checks.items():
             covered |= NO_N if label == "minimax" or label.startswith("refuted") else lengths
     elif not isinstance(claim, Family):
