@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -52,6 +53,9 @@ def _serve(job: Job, pipe: Connection, parent: int) -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != parent:
             return
+    # Searches make millions of small objects and hardly any cycles.
+    gc.freeze()
+    gc.set_threshold(100_000)
     try:
         if isinstance(job, Reporting):
             job.run(lambda item: pipe.send(("item", item)))

@@ -29,7 +29,7 @@ def lemma(claim, before=""):
         ("soo and sso have equal values by symmetry", "all n"),
         ("soo and sss have equal values for n < 6 by search", "n = 1..5"),
         ("sss is blockable for n <= 5 by search", "n = 1..5"),
-        ("for every target of 2 letters, sos is a draw for n <= 1", "n = 1, every target of 2 to 2 letters"),
+        ("for every target of 2 letters, sos is a draw for n <= 1", "n = 1, every target of 2 letters"),
         ("in sos every board where SEES occurs satisfies n >= 4 by smt", "all n"),
         ("in sos every position where brink is won by the player to move by search up to 5", "n = 1..5"),
     ],

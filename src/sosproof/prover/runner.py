@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from sosproof.certificates import write_certificate
@@ -98,6 +99,13 @@ def _so_far(theorem: Theorem, claim: Claim | Family, log: Log) -> Result:
     return replace(_blank(theorem, claim), scope=str(covered), covered=str(covered), checks=_checks(log))
 
 
+def _method(standing: Standing, log: Log) -> str:
+    """Beside a proof by automata, how far SAT has confirmed it."""
+    by_sat = [n for label, lengths in log.checks.items() if label.startswith("SAT") for n in lengths]
+    confirmed = by_sat and "automata" in standing.method and "SAT" not in standing.method
+    return f"{standing.method}; SAT to {max(by_sat)}" if confirmed else standing.method
+
+
 def _judged(theorem: Theorem, claim: Claim | Family, standing: Standing, log: Log) -> Result:
     proof, play, covered = standing.proof, standing.counterexample, standing.covered
     verdict = REFUTED if standing.refuted else HOLDS if proof and proof.claim == claim else UNKNOWN
@@ -112,7 +120,7 @@ def _judged(theorem: Theorem, claim: Claim | Family, standing: Standing, log: Lo
         verdict=verdict,
         scope=scope,
         covered=str(covered),
-        method=standing.method,
+        method=_method(standing, log),
         reason=(standing.reason or f"open for {single(claim).lengths - covered}") * (verdict == UNKNOWN),
         counterexample=play,
         failed_induction=standing.failed_induction if verdict == UNKNOWN else None,
@@ -196,6 +204,8 @@ def prove_all(
                     job = Reporting(partial(_work, theorem, proofs, effort, certificate_of(theorem)))
                     workers.submit(theorem, job, urgent=bool(theorem.uses))
 
+    if effort.cross_check_cells:
+        import_module("sosproof.engines.smt")  # once here, and not again in each forked worker
     with Workers(timeout) as workers:
         start_ready(workers)
         for theorem, event in workers.events():

@@ -147,7 +147,8 @@ class Targets:
                         yield word
 
     def __str__(self) -> str:
-        size = f" of {self.least} to {self.longest} letters" if self.longest else ""
+        span = f"{self.least} to " * (self.least != self.longest)
+        size = f" of {span}{self.longest} letters" if self.longest else ""
         size = size or f" of {self.least} or more letters" * (self.least > max(1, len(self.containing)))
         return "every target" + size + f" containing {self.containing}" * bool(self.containing)
 
