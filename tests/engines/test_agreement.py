@@ -19,7 +19,7 @@ from sosproof.kernel.logic.regular import Compiler
 from sosproof.kernel.logic.strategy import Assertion
 from sosproof.kernel.logic.trees import TRUE
 from sosproof.kernel.logic.turns import Boards, Hints
-from sosproof.prover.cross_checks import agrees
+from sosproof.prover.minimax_checks import agrees
 
 MOMENTS = st.sampled_from(["own", "opposing", "always"])
 

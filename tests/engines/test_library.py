@@ -13,7 +13,7 @@ from sosproof.kernel.logic.trees import subtrees
 from sosproof.kernel.logic.turns import Hints
 from sosproof.language.build import replaced
 from sosproof.language.library import find_strategy, index, read_formula
-from sosproof.prover.cross_checks import agrees
+from sosproof.prover.minimax_checks import agrees
 from sosproof.prover.strategy_check import strategy_claim
 
 WITH_GOALS = [name for name in index()["strategy"] if find_strategy(name).goals]

@@ -29,7 +29,7 @@ from sosproof.kernel.logic.turns import Hints
 from sosproof.kernel.verify import verify
 from sosproof.language.library import find_strategy, index, library_module, read_condition, read_formula
 from sosproof.language.theorems import claim_of_goals
-from sosproof.prover import formula_claims
+from sosproof.prover import unbounded_proof
 from sosproof.prover.attempt import restricted, single
 from sosproof.prover.runner import theorems_of, with_lemmas
 
@@ -82,7 +82,7 @@ def all_n_parts(theorems):
 
 
 def test_mona_confirms_every_all_n_obligation_of_the_paper(mona, monkeypatch):
-    monkeypatch.setattr(formula_claims, "FIRST_LOOK_CELLS", 0, raising=False)  # only a cross-check
+    monkeypatch.setattr(unbounded_proof, "FIRST_LOOK_CELLS", 0)  # only a cross-check
     paper = theorems_of(library_module(index()["file"]["paper"]))
     tasks, gaps = of_theorems(all_n_parts(paper))
     assert not gaps

@@ -1,4 +1,4 @@
-"""Small valid proofs by each rule of the formula layer, built by hand."""
+"""Small valid proofs by each rule of the formula layer."""
 
 from dataclasses import asdict
 from functools import cache

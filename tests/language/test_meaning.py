@@ -1,4 +1,4 @@
-"""All engines share the front end, so each answer here was worked out by hand."""
+"""All engines share the front end, so each answer here was worked out without any of them."""
 
 import pytest
 

@@ -17,8 +17,8 @@ from sosproof.kernel.logic.strategy import Assertion
 from sosproof.kernel.logic.turns import Hints
 from sosproof.language.model import Invariant, Theorem
 from sosproof.prover.attempt import Effort
-from sosproof.prover.formula_claims import AUTOMATA, Z3_ALONE
 from sosproof.prover.runner import prove_all, with_lemmas
+from sosproof.prover.unbounded_proof import AUTOMATA, Z3_ALONE
 from sosproof.results import UNKNOWN
 
 from .positions import kept_positions, position_obligations

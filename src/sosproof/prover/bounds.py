@@ -12,7 +12,7 @@ from sosproof.kernel.logic.claims import Fact, FormulaClaim
 from sosproof.language.model import Theorem
 
 from .attempt import Effort, single, small, up_to
-from .formula_claims import default_lengths
+from .bounded_proof import default_lengths
 
 SEARCH_CELLS = 12  # how far `by search` solves a game
 

@@ -11,7 +11,9 @@ from sosproof.kernel.logic.claims import Fact, FormulaClaim, Plays, Values
 from sosproof.language.model import NamedStrategy, Theorem
 
 from .attempt import Effort, Log, Standing, objection, single, widened
-from .formula_claims import AUTOMATA, FormulaProof, default_lengths
+from .bounded_proof import default_lengths
+from .formula_claims import FormulaProof
+from .unbounded_proof import AUTOMATA
 
 SEARCH_DEPTH = 7  # on a growing board
 _ENGINES = {"search": EXPLICIT, "unrolling": SAT, "sat": SAT, "smt": SMT, "automata": AUTOMATA}

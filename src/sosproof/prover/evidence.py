@@ -11,7 +11,7 @@ from sosproof.kernel.core.claims import Proof
 from sosproof.kernel.logic.checks import symbolic
 from sosproof.kernel.logic.problems import Problem
 
-from .formula_claims import Z3_ALONE
+from .unbounded_proof import Z3_ALONE
 
 
 def rests_on_z3(proof: Proof) -> bool:

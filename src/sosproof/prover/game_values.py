@@ -21,7 +21,7 @@ from sosproof.search.values import Solver
 from .attempt import Standing, accepted, joined, objection, single, small, widened
 from .bounds import SEARCH_CELLS
 from .context import Context
-from .cross_checks import MAX_CELLS, agrees
+from .minimax_checks import MAX_CELLS, agrees
 from .plays import best_play
 from .position_values import cover
 

@@ -13,8 +13,8 @@ from sosproof.kernel.logic.claims import MOVER, NEVER_LOSES, WAITER, WINS, Goal,
 
 from .attempt import Effort, Log, Standing, accepted, small, widened
 from .context import Context, shared_lengths
-from .cross_checks import MAX_POSITION_CELLS
 from .formula_claims import FormulaProof
+from .minimax_checks import MAX_POSITION_CELLS
 
 _UNCHECKED = Effort(cross_check_cells=0)
 

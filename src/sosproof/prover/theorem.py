@@ -25,8 +25,8 @@ from sosproof.search.graphs import prove_blocks
 from .attempt import Standing, accepted, joined, objection, single, small
 from .bounds import SEARCH_CELLS, shortest_members
 from .context import Context
-from .cross_checks import confirm_implied_value
 from .game_values import OutcomeProof, prove_equal
+from .minimax_checks import confirm_implied_value
 from .position_values import prove_values
 
 MAX_TARGETS = 2100
