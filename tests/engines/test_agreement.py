@@ -1,5 +1,6 @@
 """Random games, formulas and strategies get the same answer from every engine."""
 
+import pytest
 from generators import Trees, games, strategies
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
@@ -8,6 +9,7 @@ from sosproof.engines.findings import BrokenInduction
 from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
 from sosproof.errors import OutOfReach
 from sosproof.kernel.core.lengths import ALL_N, Lengths
+from sosproof.kernel.logic import automata
 from sosproof.kernel.logic.checks import failing_lengths
 from sosproof.kernel.logic.claims import HAS_A_MOVE, NEVER_LOSES, WINS, Fact, Goal, Plays
 from sosproof.kernel.logic.evaluate import View, rules_for
@@ -22,6 +24,20 @@ from sosproof.kernel.logic.turns import Boards, Hints
 from sosproof.prover.minimax_checks import agrees
 
 MOMENTS = st.sampled_from(["own", "opposing", "always"])
+
+
+@pytest.fixture(autouse=True)
+def small_automata(monkeypatch):
+    """A random formula can have a huge automaton, which is skipped and not waited for."""
+    monkeypatch.setattr(automata, "MAX_STATES", 8000)
+
+
+def within_reach(build, *arguments):
+    try:
+        return build(*arguments)
+    except OutOfReach as limit:
+        assert "states" in str(limit) or "two distances" in str(limit) or "at once" in str(limit)
+        reject()
 
 
 def accepts(automaton, position, size):
@@ -48,7 +64,7 @@ def test_circuits_and_automata_mean_what_the_evaluator_means_on_every_board(data
         s, o, last = ([1 if mask >> cell & 1 else -1 for cell in range(size)] for mask in masks)
         assert Board(frame, s, o, {LAST: last}).holds(node) == (1 if expected else -1), position
         if regular:
-            assert accepts(compiler.automaton(node), position, size) is expected, position
+            assert accepts(within_reach(compiler.automaton, node), position, size) is expected, position
 
 
 @settings(max_examples=40)
@@ -107,10 +123,7 @@ def test_induction_fails_at_the_same_n_in_sat_and_in_automata_and_is_sound(data)
     claim = data.draw(plays(regular=True))
     hints = Hints(tuple(data.draw(st.lists(assertions(claim.game, claim.strategy, True), max_size=2))))
     lengths = Lengths.of(range(1, 4 // claim.game.rows + 1))
-    try:
-        failing = failing_lengths(claim.on(lengths), hints)
-    except OutOfReach:
-        reject()
+    failing = within_reach(failing_lengths, claim.on(lengths), hints)
     for n in lengths:
         induction = answer(claim, n, SAT, hints)
         assert (induction is not None) == (n in failing), (n, induction)
