@@ -5,7 +5,7 @@ from functools import cache
 from sosproof.kernel.core.claims import Blocks, Equal, Family, Outcomes, Proof, Symmetric, Targets
 from sosproof.kernel.core.game import Game
 from sosproof.kernel.core.lengths import ALL_N, Lengths
-from sosproof.kernel.core.theorems import images
+from sosproof.kernel.core.theorems import first_cannot_lose, images
 from sosproof.kernel.logic.evaluate import rules_for
 from sosproof.search import compose
 from sosproof.search.graphs import prove_blocks, prove_bound, prove_outcome
@@ -69,6 +69,13 @@ def long_targets(last):
     return compose.by_targets(family, [*blocked, values(game("SOOS"), last), values(game("SSOO"), last)])
 
 
+def draw_from_second_half(half):
+    """A draw at each n such that the second player need not lose at n and at n - 1."""
+    safe = ALL_N - half.claim.allowing("first")
+    drawn = Outcomes.of(half.claim.game, safe & first_cannot_lose(safe), "draw")
+    return compose.by_cases(drawn, [half, compose.by_lemma_6(half)])
+
+
 @cache
 def examples():
     dominoes = Proof(Blocks(SSS, ALL_N), True, "positions", DOMINOES)
@@ -91,7 +98,7 @@ def examples():
         "symmetric": compose.by_symmetry(Family(Targets(), Symmetric(SOS, ALL_N))),
         "lemma-6": compose.by_lemma_6(prove_bound(SOS, 4, ("draw", "second"))),
         "positions": dominoes,
-        "blockable": compose.draw_from_second_half(compose.by_blocking(game("OSSS"), dominoes)),
+        "blockable": draw_from_second_half(compose.by_blocking(game("OSSS"), dominoes)),
         "containing": compose.by_targets(
             Family(Targets(containing="SSS"), Outcomes.of(SOS, ALL_N, "draw")), [dominoes]
         ),

@@ -10,6 +10,7 @@ from kernel.examples import (
     SOS,
     SSS,
     blockable,
+    draw_from_second_half,
     examples,
     game,
     long_targets,
@@ -133,7 +134,7 @@ def test_lemma_6_side_conditions(chosen, n):
 def test_a_shared_last_letter_goes_through_the_mirror():
     chosen = game("SSO-OSO")
     halves = compose.combined(prove_bound(chosen, n, ("draw", "second")) for n in (1, 2))
-    verified = verify(compose.draw_from_second_half(halves))
+    verified = verify(draw_from_second_half(halves))
     assert verified.statement == "In OSO-SSO on a line, it is a draw for n = 1..2"
     assert {"lemma-6", "symmetry"} <= set(verified.rules)
 

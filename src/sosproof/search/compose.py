@@ -66,14 +66,6 @@ def by_lemma_6(second_half: Proof, lengths: Lengths | None = None) -> Proof:
     )
 
 
-def draw_from_second_half(second_half: Proof) -> Proof:
-    """A draw at each n such that the second player need not lose at n and at n - 1."""
-    claim = _outcomes(second_half)
-    safe = ALL_N - claim.allowing(FIRST)
-    drawn = safe & first_cannot_lose(safe)
-    return by_cases(Outcomes.of(claim.game, drawn, DRAW), [second_half, by_lemma_6(second_half)])
-
-
 def _outcomes(proof: Proof) -> Outcomes:
     if not (proof.holds and isinstance(proof.claim, Outcomes)):
         raise Invalid("the premise is not a true claim about outcomes")
