@@ -44,7 +44,8 @@ def test_the_paper(tmp_path):
     assert claims["theorem-13"]["verdict"] == claims["theorem-14"]["verdict"] == "holds"
     plays = {name: claims[name]["counterexample"] for name in SHORTEST}
     assert {name: (play["n"], len(play["moves"])) for name, play in plays.items()} == SHORTEST
-    assert "SAT induction: n = 1..16" in claims["theorem-7-strategy-repaired"]["checks"]
+    for name in "theorem-7-strategy-repaired", "ssoos-is-blockable", "conjecture-soos":
+        assert "SAT induction: n = 1..16" in claims[name]["checks"]
     assert "SAT induction: n = 7, 9, 11, 13, 15..20" in claims["theorem-3-strategy"]["checks"]
     # The kernel accepted each certificate before it was written.
     proofs = {name: decode((tmp_path / claim["certificate"]).read_bytes()) for name, claim in claims.items()}

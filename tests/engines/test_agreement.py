@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 from sosproof.engines.findings import BrokenInduction
 from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
+from sosproof.engines.smt import SmtSolver
 from sosproof.errors import OutOfReach
 from sosproof.kernel.core.lengths import ALL_N, Lengths
 from sosproof.kernel.logic import automata
 from sosproof.kernel.logic.checks import failing_lengths
+from sosproof.kernel.logic.circuit import Circuit
 from sosproof.kernel.logic.claims import HAS_A_MOVE, NEVER_LOSES, WINS, Fact, Goal, Plays
 from sosproof.kernel.logic.evaluate import View, rules_for
 from sosproof.kernel.logic.exhaustive import refutes
@@ -129,3 +131,14 @@ def test_induction_fails_at_the_same_n_in_sat_and_in_automata_and_is_sound(data)
         assert (induction is not None) == (n in failing), (n, induction)
         if not isinstance(induction, BrokenInduction):
             assert (answer(claim, n, EXPLICIT) is None) == (induction is None)
+
+
+def test_a_z3_solver_knows_nothing_of_what_others_assumed():
+    circuit = Circuit()
+    gate = circuit.input()
+    first, beside = SmtSolver(circuit), SmtSolver(circuit)
+    first.assume(gate)
+    assert not first.possible(-gate) and beside.possible(-gate)
+    first.close()
+    later = SmtSolver(circuit)
+    assert later.possible(-gate) and later.possible(gate)

@@ -47,9 +47,12 @@ class Z3:
         return answer == "sat"
 
 
+_idle: list[Z3] = []  # making a session takes ten times as long as clearing one
+
+
 class SmtSolver:
     def __init__(self, circuit: Circuit) -> None:
-        self._circuit, self._z3 = circuit, Z3()
+        self._circuit, self._z3 = circuit, _idle.pop() if _idle else Z3()
         self._known: set[int] = set()
         self._pending = "(set-option :produce-models true)(set-logic QF_FD)"
 
@@ -72,4 +75,6 @@ class SmtSolver:
         return {int(gate) for gate in re.findall(r"\(g(\d+) true\)", values)}
 
     def close(self) -> None:
+        self._z3.run("(reset)")
+        _idle.append(self._z3)
         del self._z3

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
 from sosproof.errors import InternalError, OutOfReach
 from sosproof.kernel.core.lengths import NO_N, Lengths
 from sosproof.kernel.logic.claims import Fact, Plays
 from sosproof.kernel.logic.referee import Witness
-from sosproof.kernel.logic.trees import mentions
+from sosproof.kernel.logic.trees import mentions, subtrees
 from sosproof.kernel.logic.turns import Hints
 
 from .attempt import Effort, Standing, small
@@ -20,7 +22,7 @@ from .bounded_proof import (
 )
 from .minimax_checks import MAX_POSITION_CELLS, confirm_implied_value
 
-COSTLY_CELLS = 8  # cross-checks stop here if formulas look ahead or hold an automaton
+COSTLY_CELLS = 8  # cross-checks stop here if formulas hold an automaton or look ahead; SAT copes with one move
 CROSS_CHECK_STATES = 12_000  # explicit search goes on to the next n only below this many positions
 
 
@@ -39,8 +41,11 @@ def cross_check(proof: BoundedProof, standing: Standing) -> None:
         return
     known, effort = claim.on(standing.covered), proof.effort
     trees = [*claim.trees(), *(invariant.formula for invariant in proof.hints.invariants)]
-    if costly := mentions("after", *trees) or mentions("automaton", *trees):
-        effort = Effort(COSTLY_CELLS, COSTLY_CELLS, min(cells, COSTLY_CELLS))
+    ahead = [part for tree in trees for part in subtrees(tree) if part[0] == "after"]
+    if mentions("automaton", *trees) or any(mentions("after", part[-1]) for part in ahead):
+        effort = Effort(COSTLY_CELLS, COSTLY_CELLS)
+    if costly := bool(ahead) or mentions("automaton", *trees):
+        effort = replace(effort, cross_check_cells=min(cells, COSTLY_CELLS))
     if cells and isinstance(claim, Plays | Fact):
         smallest = NO_N if costly else small(known, effort.cells) & smallest_n(known)
         _agree(proof, small(known, default_cells(known, effort)), SAT)
