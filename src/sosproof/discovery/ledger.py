@@ -88,6 +88,10 @@ class Ledger:
     def open(self) -> Lengths:
         return self.game.lengths - settled(self.steps)
 
+    @property
+    def has_endless_wins(self) -> bool:
+        return not (ALL_N - self._possible[DRAW]).finite
+
     def wanted(self, goal: str, player: str) -> Lengths:
         """The n at which it would be news that the player meets the goal."""
         news = self._possible[OPPONENT[player]] if goal == NEVER_LOSES else self._possible[player]

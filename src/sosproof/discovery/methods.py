@@ -31,7 +31,8 @@ _RESIDUES = Lengths("", "10"), Lengths("", "01")
 _TINY = 6  # cells
 _SMALL = Lengths.of(range(11))  # these n are left to graphs
 _BLOCKED_LETTERS = (3, 4, 5)
-_QUICK_OPENING = 400  # states
+_QUICK_OPENING, _LONG_OPENING = 300, 4000  # states beyond those of the core
+_HELD_STATES = 300
 _PART_ROUNDS = 150
 _OPENING_LETTERS = 10
 _LONGEST_PAIR_ON_A_RING = 8  # an automaton remembers a ring's first cells, at 3 states for each
@@ -44,7 +45,7 @@ class Effort:
     states: int  # of a learned automaton
     parts: int  # searched by one oracle
     rounds: int  # of the sieve
-    opening_states: int  # of a set that is extended by a further round of play
+    opening_states: int  # beyond the core's, of a set that is extended by a further round of play
     cells: int  # of a board that is proved by a graph
     shapes: tuple[Shape, ...]  # of factors of the board
     part_widths: tuple[int, ...]  # of factors of a part
@@ -64,7 +65,9 @@ class Methods:
         self._line = self._regular and game.board == "line"
         self._parts = Parts(game.targets)
         self._cold = NOTHING  # boards that either player can hold
+        self._held = NOTHING  # boards that the closer can hold
         self._tried: set[tuple[Words, Effort]] = set()
+        self._opened: set[tuple[Words, int]] = set()
 
     def simple_steps(self) -> Iterator[Step]:
         regular = [self._blocked_factor(), self._factor_draws(), self._offer(Invariant(self._win, NOTHING))]
@@ -72,14 +75,13 @@ class Methods:
 
     def further_steps(self, effort: Effort) -> Iterator[Step]:
         graphs = self._graphs(effort.cells)
-        if self._line:
-            learned = (
-                self._learned_draws(EITHER, effort),
-                self._learned_wins(effort),
-                self._learned_draws(OTHER, effort),
-            )
-            return self._until_settled([*learned, graphs, self._factors_by_parity(effort)])
-        return self._until_settled([graphs, *[self._factors_by_parity(effort)] * self._regular])
+        if not self._line:
+            return self._until_settled([graphs, *[self._factors_by_parity(effort)] * self._regular])
+        learned = [self._learned_draws(EITHER, effort), self._learned_wins(effort)]
+        if self.ledger.has_endless_wins and not self.ledger.open.finite:
+            learned.reverse()
+        rest = self._learned_draws(OTHER, effort), graphs, self._factors_by_parity(effort)
+        return self._until_settled([self._openings_within_held(_LONG_OPENING), *learned, *rest])
 
     def _until_settled(self, stages: Iterable[Iterator[Step]]) -> Iterator[Step]:
         for stage in stages:
@@ -193,6 +195,8 @@ class Methods:
             yield from self._offer(Invariant(self._draw, words))
             if self._is_endless(self._draw, words) and (words, effort) not in self._tried:
                 self._tried.add((words, effort))
+                self._hold(words)
+                yield from self._openings_within_held(_QUICK_OPENING)
                 yield from self._wins_within(kept, words, effort)
                 if all(lengths.finite for lengths in self._wanted(WINS, 0).values()):
                     return
@@ -201,12 +205,23 @@ class Methods:
         growth, core = self._growth(WINNER, effort, kept), without(words, self._no_pair())
         if not core or not growth.is_promising():
             return
-        yield from self._openings(core, words, _QUICK_OPENING)
         for _, learned in growth.closed_sets(effort.states, effort.rounds):
             core = either(core, learned)
             if self._is_endless(self._win, learned):
                 yield from self._offer(Invariant(self._win, learned))
         yield from self._openings(core, words, effort.opening_states)
+
+    def _hold(self, words: Words) -> None:
+        """A union of closed sets is closed, and leaves the closer more ways to a pair."""
+        union = either(self._held, words)
+        self._held = union if len(union.table) <= _HELD_STATES else words
+
+    def _openings_within_held(self, most_states: int) -> Iterator[Step]:
+        """This needs no oracle, which gives up on a game whose first win comes late."""
+        core = without(self._held, self._no_pair())
+        if core and (core, most_states) not in self._opened:
+            self._opened.add((core, most_states))
+            yield from self._openings(core, self._held, most_states)
 
     @staticmethod
     def _is_endless(aim: Aim, words: Words) -> bool:
@@ -229,7 +244,7 @@ class Methods:
     def _openings(self, core: Words, within: Words, most_states: int) -> Iterator[Step]:
         for player in PLAYERS:
             with suppress(OutOfReach):
-                for letters in range(2 + (player == FIRST), _OPENING_LETTERS, 2):
+                for letters in range(2 + (player == FIRST), _OPENING_LETTERS + 1, 2):
                     if (wanted := self._wanted(WINS, 0)[player]) <= _SMALL:
                         break
                     words = with_opening(self._win, core, within, letters)
@@ -239,5 +254,5 @@ class Methods:
                         break
                     if gained:
                         yield from self._offer(Invariant(self._win, words))
-                    if len(words.table) > most_states:
+                    if len(words.table) > len(core.table) + most_states:
                         break
