@@ -78,11 +78,13 @@ def _serve(job: Job, pipe: Connection, parent: int) -> None:
 class Workers:
     """Use in a `with` block. `submit` jobs, also while reading `events`; leaving kills what still runs.
 
-    `timeout` bounds the whole block.
+    `timeout` bounds the whole block, and `timeout_each` each job from its start.
     """
 
-    def __init__(self, timeout: float | None = None, processes: int | None = None) -> None:
-        self._timeout = timeout
+    def __init__(
+        self, timeout: float | None = None, processes: int | None = None, timeout_each: float | None = None
+    ) -> None:
+        self._timeout, self._timeout_each = timeout, timeout_each
         self._deadline = None if timeout is None else time.monotonic() + timeout
         self._processes = processes or cores()
         self._waiting: deque[tuple[Hashable, Job]] = deque()
@@ -111,6 +113,13 @@ class Workers:
                 continue
             while self._waiting and len(self._running) < self._processes:
                 self._start(*self._waiting.popleft())
+            if self._timeout_each is not None:
+                oldest, (_, _, began) = next(iter(self._running.items()))
+                own = began + self._timeout_each - time.monotonic()
+                if own <= 0:
+                    yield self._reap(oldest, f"timed out after {self._timeout_each:g} s")
+                    continue
+                left = own if left is None else min(left, own)
             for pipe in wait(list(self._running), None if left is None else min(left, 3600)):
                 yield self._receive(pipe)
 

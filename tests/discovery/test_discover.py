@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sosproof.discovery import atlas, discovering, methods
+from sosproof.discovery import atlas, atlas_page, discovering, methods
 from sosproof.discovery.discovering import discover
 from sosproof.discovery.script import script
 from sosproof.errors import InternalError, Invalid
@@ -35,6 +35,7 @@ def little_effort(monkeypatch):
         methods, "EFFORTS", (replace(methods.EFFORTS[0], states=20, cells=7, part_widths=()),)
     )
     monkeypatch.setattr(discovering, "SEARCHED_CELLS", 8)
+    monkeypatch.setattr(atlas, "SEARCHED_CELLS", 8)
 
 
 def standings(module):
@@ -202,7 +203,17 @@ def test_the_atlas_of_single_targets_is_rebuilt(sosproof, tmp_path):
 
 def test_an_open_game_is_listed_with_the_range_searched(monkeypatch, little_effort):
     monkeypatch.setattr(atlas, "games_of", lambda section: [Game(("SO",), misere=True)])
-    page = atlas.with_table("Notes\n", "misere", list(atlas.entries("misere")))
+    page = atlas_page.with_table("Notes\n", "misere", atlas.entries("misere"))
     assert page.startswith("Notes\n")
     assert "0 of 1" in page
     assert "`DDDDD121` (n <= 8)" in page
+
+
+def test_openings_find_endless_wins_with_a_period_of_four():
+    game = Game(("SOS", "OOOO"))
+    found = methods.Methods(game)
+    won = next(
+        step for step in found.further_steps(methods.EFFORTS[0]) if found.ledger.has_endless_wins
+    ).claim
+    assert str(won).endswith("the first player wins for n = 7 and n >= 9 with n mod 4 = 1")
+    assert [outcome(game, n) for n in (9, 11, 13, 17)] == ["first", "draw", "first", "first"]

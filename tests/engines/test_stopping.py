@@ -11,7 +11,7 @@ import pytest
 
 import sosproof
 from sosproof.errors import InternalError
-from sosproof.workers import run_job
+from sosproof.workers import Workers, run_job
 
 ENDLESS = {
     "sat": ["losing_pair", "--n", "61", "--method", "unrolling"],
@@ -51,3 +51,11 @@ def test_a_worker_that_dies_gives_no_answer():
 def test_a_fault_in_a_worker_is_loud():
     with pytest.raises(InternalError, match="ZeroDivisionError"):
         run_job(lambda: [1 // 0])
+
+
+def test_a_limit_for_each_job_stops_one_and_lets_the_next_run():
+    with Workers(processes=1, timeout_each=1) as workers:
+        workers.submit("endless", lambda: [time.sleep(600)])
+        workers.submit("brief", lambda: [42])
+        events = [(key, getattr(event, "stopped", event)) for key, event in workers.events()]
+    assert events == [("endless", "timed out after 1 s"), ("brief", 42), ("brief", None)]

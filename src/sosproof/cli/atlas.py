@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sosproof.cli import options
-from sosproof.discovery.atlas import SECTIONS, Entry, entries, table, with_table
+from sosproof.discovery.atlas import SECTIONS, Entry, entries
+from sosproof.discovery.atlas_page import table, with_table
 from sosproof.errors import Invalid
 from sosproof.files import require_writable, write_atomically
 
@@ -37,13 +39,9 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         require_writable(args.out)
         _page(Path(args.out))
-    atlas: dict[str, list[Entry]] = {section: [] for section in ([args.only] if args.only else SECTIONS)}
-    for section, rows in atlas.items():
-        for entry in entries(section, folder, args.timeout):
-            rows.append(entry)
-            options.progress(
-                f"{section} {entry.name}: " + (f"open for {entry.open}" if entry.open else "settled")
-            )
+    atlas: dict[str, list[Entry]] = {}
+    for section in [args.only] if args.only else SECTIONS:
+        rows = atlas[section] = entries(section, folder, args.timeout, partial(_progress, section))
         if args.out:
             write_atomically(args.out, with_table(_page(Path(args.out)), section, rows))
         elif not args.json:
@@ -53,6 +51,10 @@ def run(args: argparse.Namespace) -> int:
     elif args.out:
         print(f"Wrote {args.out}")
     return 0
+
+
+def _progress(section: str, entry: Entry) -> None:
+    options.progress(f"{section} {entry.name}: " + (f"open for {entry.open}" if entry.open else "settled"))
 
 
 def _page(path: Path) -> str:

@@ -1,21 +1,20 @@
-"""Settles whole families of games on the line, and sets them out as tables."""
+"""Settles whole families of games on the line."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 
 from sosproof.certificates import write_certificate
-from sosproof.discovery.discovering import Values, discover, searched_values
+from sosproof.discovery.discovering import Values, discover_each, searched_values
 from sosproof.discovery.invariants import learn_blocking
 from sosproof.discovery.ledger import checked
 from sosproof.discovery.methods import Methods
 from sosproof.errors import InternalError, Invalid
-from sosproof.kernel.certificate import decode, steps
+from sosproof.kernel.certificate import decode
 from sosproof.kernel.command import read
 from sosproof.kernel.core.claims import Family, Outcomes, Proof, Targets
 from sosproof.kernel.core.game import DRAW, FIRST, SECOND, Game
@@ -23,9 +22,10 @@ from sosproof.kernel.core.lengths import ALL_N, NO_N, Lengths
 from sosproof.kernel.core.theorems import images
 from sosproof.kernel.verify import verify
 from sosproof.search.compose import by_targets, combined
-from sosproof.workers import run_job
+from sosproof.workers import Ended, Workers, run_job
 
 SINGLE, MISERE, PAIRS = SECTIONS = "single", "misere", "pairs"
+SEARCHED_CELLS = 22  # of an open game; several are first won at 17 to 21
 _LONG = 4  # letters
 _LONGEST_IN_A_COVER = 6
 _S_FIRST = str.maketrans("SO", "ab")
@@ -77,21 +77,37 @@ def games_of(section: str) -> list[Game]:
     return classes(Game(pair) for pair in combinations(_words((3, 4)), 2) if pair[0] not in pair[1])
 
 
-def entries(section: str, folder: Path | None = None, timeout: float | None = None) -> Iterator[Entry]:
+def entries(
+    section: str,
+    folder: Path | None = None,
+    timeout: float | None = None,
+    progress: Callable[[Entry], None] = lambda entry: None,
+) -> list[Entry]:
     """`timeout` is for each search. Certificates in `folder` are checked, used, and improved if need be."""
+
+    def path(game: Game) -> Path | None:
+        return folder and folder / f"{'misere-' * game.misere}{_name(game)}.cert"
+
+    rows: dict[Game, Entry] = {}
     for game in games_of(section):
-        name = "misere-" * game.misere + "-".join(_ordered(game))
-        path = folder and folder / f"{name}.cert"
-        yield _entry(name.removeprefix("misere-"), game, path, timeout)
-    if section == SINGLE:
-        family = Family(Targets(_LONG), Outcomes.of(Game(("S",)), ALL_N, DRAW))
-        path = folder and folder / "long-targets.cert"
-        proof = _stored(path, lambda claim: claim == family)
-        if not proof:
-            proof = next(iter(run_job(partial(_long_targets, family), timeout)[0]), None)
-            if proof and path:
-                write_certificate(proof, path)
-        yield Entry(f"{_LONG} or more letters", proof, NO_N if proof else ALL_N)
+        stored = _stored(path(game), lambda claim: isinstance(claim, Outcomes) and claim.game == game)
+        rows[game] = _entry(game, stored)
+        if not rows[game].open:
+            progress(rows[game])
+    for found in discover_each([game for game, row in rows.items() if row.open], timeout):
+        game = found.game
+        rows[game] = _entry(game, _improved(rows[game].proof, found.proof, path(game)))
+        progress(rows[game])
+    _add_searched_values(rows, timeout)
+    if section != SINGLE:
+        return list(rows.values())
+    long_targets = _long_targets_entry(folder and folder / "long-targets.cert", timeout)
+    progress(long_targets)
+    return [*rows.values(), long_targets]
+
+
+def _name(game: Game) -> str:
+    return "-".join(_ordered(game))
 
 
 def _stored(path: Path | None, fits: Callable[[object], bool]) -> Proof | None:
@@ -107,27 +123,41 @@ def _stored(path: Path | None, fits: Callable[[object], bool]) -> Proof | None:
     return proof
 
 
-def _entry(name: str, game: Game, path: Path | None, timeout: float | None) -> Entry:
-    proof = _stored(path, lambda claim: isinstance(claim, Outcomes) and claim.game == game)
-    if _open(proof):
-        found = discover(game, timeout).proof
-        merged = combined([proof, found]) if proof and found else proof or found
-        if merged and (not proof or merged.claim != proof.claim):
-            proof = found if found and found.claim == merged.claim else checked(merged)
-            if path:
-                write_certificate(proof, path)
-    entry = Entry(name, proof, _open(proof))
-    if not entry.open:
-        return entry
-    values = tuple(run_job(partial(searched_values, game, ALL_N), timeout)[0])
-    if entry.claim and any(n not in entry.claim.allowing(value) for n, value in values):
-        raise InternalError(f"search contradicts a proof that: {entry.claim}")
-    return Entry(name, proof, entry.open, values)
+def _entry(game: Game, proof: Proof | None) -> Entry:
+    entry = Entry(_name(game), proof, NO_N)
+    return replace(entry, open=ALL_N - entry.lengths(FIRST) - entry.lengths(SECOND) - entry.lengths(DRAW))
 
 
-def _open(proof: Proof | None) -> Lengths:
-    entry = Entry("", proof, NO_N)
-    return ALL_N - entry.lengths(FIRST) - entry.lengths(SECOND) - entry.lengths(DRAW)
+def _improved(stored: Proof | None, found: Proof | None, path: Path | None) -> Proof | None:
+    merged = combined([stored, found]) if stored and found else stored or found
+    if not merged or (stored and merged.claim == stored.claim):
+        return stored
+    proof = found if found and found.claim == merged.claim else checked(merged)
+    if path:
+        write_certificate(proof, path)
+    return proof
+
+
+def _add_searched_values(rows: dict[Game, Entry], timeout: float | None) -> None:
+    with Workers(timeout_each=timeout) as workers:
+        for game in (game for game, row in rows.items() if row.open):
+            workers.submit(game, partial(searched_values, game, ALL_N, SEARCHED_CELLS))
+        for game, event in workers.events():
+            if not isinstance(event, Ended):
+                (n, value), claim = event, rows[game].claim
+                if claim and n not in claim.allowing(value):
+                    raise InternalError(f"search contradicts, at n = {n}, a proof that: {claim}")
+                rows[game] = replace(rows[game], searched=(*rows[game].searched, event))
+
+
+def _long_targets_entry(path: Path | None, timeout: float | None) -> Entry:
+    family = Family(Targets(_LONG), Outcomes.of(Game(("S",)), ALL_N, DRAW))
+    proof = _stored(path, lambda claim: claim == family)
+    if not proof:
+        proof = next(iter(run_job(partial(_long_targets, family), timeout)[0]), None)
+        if proof and path:
+            write_certificate(proof, path)
+    return Entry(f"{_LONG} or more letters", proof, NO_N if proof else ALL_N)
 
 
 def _long_targets(family: Family) -> Iterator[Proof]:
@@ -150,46 +180,3 @@ def _long_targets(family: Family) -> Iterator[Proof]:
                 ):
                     return
                 premises.append(proof)
-
-
-def _largest_automaton(proof: Proof | None) -> str:
-    sizes = [len(step.evidence) for step in (steps(proof) if proof else ()) if step.rule == "positions"]
-    return str(max(sizes, default=""))
-
-
-def table(rows: list[Entry]) -> str:
-    """Markdown: the settled games, and then the open ones."""
-
-    def cells(entry: Entry) -> list[str]:
-        return [entry.name, *(str(entry.lengths(value) or "") for value in (FIRST, SECOND, DRAW))]
-
-    def digits(entry: Entry) -> str:
-        return "".join({FIRST: "1", SECOND: "2", DRAW: "D"}[value] for _, value in entry.searched)
-
-    def lines(heading: list[str], body: list[list[str]]) -> list[str]:
-        return [
-            "",
-            *("| " + " | ".join(row) + " |" for row in [heading, ["---"] * len(heading), *body]),
-        ] * bool(body)
-
-    heading = ["targets", "first player wins", "second player wins", "draw"]
-    done, unsettled = [row for row in rows if not row.open], [row for row in rows if row.open]
-    return "\n".join(
-        [f"Settled for every n: {len(done)} of {len(rows)}."]
-        + lines([*heading, "states"], [[*cells(row), _largest_automaton(row.proof)] for row in done])
-        + lines(
-            [*heading, "open", "searched values from n = 1"],
-            [
-                [*cells(row), str(row.open), f"`{digits(row)}` (n <= {len(row.searched)})"]
-                for row in unsettled
-            ],
-        )
-    )
-
-
-def with_table(page: str, section: str, rows: list[Entry]) -> str:
-    """The page with the section's table replaced, or else added at the end."""
-    begin, end = f"<!-- atlas: {section} -->", "<!-- end -->"
-    block = f"{begin}\n{table(rows)}\n{end}"
-    page, replaced = re.subn(f"{begin}(?:(?!<!--).)*{end}", lambda _: block, page, count=1, flags=re.DOTALL)
-    return page if replaced else page + "\n" * bool(page) + block + "\n"

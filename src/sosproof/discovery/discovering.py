@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -53,21 +53,31 @@ def discover(
     game: Game, timeout: float | None = None, on_step: Callable[[Step], object] = lambda step: None
 ) -> Discovery:
     """Finds and proves the outcome for every n. `on_step` hears of each part as it is proved."""
-    steps: list[Step] = []
-    values: list[tuple[int, str]] = []
-    reason = "no proof was found"
-    with Workers(timeout) as workers:
-        workers.submit(None, partial(_findings, game))
-        for _, event in workers.events():
+    (found,) = discover_each([game], timeout, on_step)
+    return found
+
+
+def discover_each(
+    games: Collection[Game],
+    timeout: float | None = None,
+    on_step: Callable[[Step], object] = lambda step: None,
+) -> Iterator[Discovery]:
+    """Works on all cores, and yields each result as it is ready. `timeout` is for each game."""
+    steps: dict[Game, list[Step]] = {game: [] for game in games}
+    values: dict[Game, list[tuple[int, str]]] = {game: [] for game in games}
+    with Workers(timeout_each=timeout) as workers:
+        for game in games:
+            workers.submit(game, partial(_findings, game))
+        for game, event in workers.events():
             if isinstance(event, Ended):
-                reason = event.stopped or reason
+                reason = event.stopped or "no proof was found"
+                yield _summed_up(game, needed(steps.pop(game)), tuple(values[game]), reason)
             elif isinstance(event, Step):
                 # A step that came through the pipe holds a copy of the step before it.
-                steps.append(replace(event, after=event.after and steps[-1]))
-                on_step(steps[-1])
+                steps[game].append(replace(event, after=event.after and steps[game][-1]))
+                on_step(steps[game][-1])
             else:
-                values.append(event)
-    return _summed_up(game, needed(steps), tuple(values), reason)
+                values[game].append(event)
 
 
 def discover_blocking(game: Game, timeout: float | None = None) -> Discovery:
@@ -82,8 +92,7 @@ def discover_blocking(game: Game, timeout: float | None = None) -> Discovery:
     return Discovery(game, NO_N, str(proof.claim), proof, blocking=invariant)
 
 
-def searched_values(game: Game, lengths: Lengths) -> Iterator[tuple[int, str]]:
-    cells = SEARCHED_CELLS if game.legal is None else _SEARCHED_RESTRICTED_CELLS
+def searched_values(game: Game, lengths: Lengths, cells: int) -> Iterator[tuple[int, str]]:
     for n in takewhile(lambda n: n * game.rows <= cells, lengths):
         yield n, outcome(game, n)
 
@@ -96,7 +105,8 @@ def _findings(game: Game) -> Iterator[Step | tuple[int, str]]:
     methods = Methods(game)
     yield from methods.simple_steps()
     yield from methods.further_steps(EFFORTS[0])
-    yield from searched_values(game, methods.ledger.open)
+    cells = SEARCHED_CELLS if game.legal is None else _SEARCHED_RESTRICTED_CELLS
+    yield from searched_values(game, methods.ledger.open, cells)
     for effort in EFFORTS[1:]:
         yield from methods.further_steps(effort)
 

@@ -22,7 +22,9 @@ from .bounded_proof import (
 )
 from .minimax_checks import MAX_POSITION_CELLS, confirm_implied_value
 
-COSTLY_CELLS = 8  # cross-checks stop here if formulas hold an automaton or look ahead; SAT copes with one move
+COSTLY_CELLS = (
+    8  # cross-checks stop here if formulas hold an automaton or look ahead; SAT copes with one move
+)
 CROSS_CHECK_STATES = 12_000  # explicit search goes on to the next n only below this many positions
 
 
