@@ -109,6 +109,7 @@ class Listing:
     name: str
     text: str
     repairs: Listing | None = None  # the strategy that this one mends
+    follows: tuple[str, ...] = ()  # the texts of the strategies that it follows
 
 
 @dataclass(frozen=True)

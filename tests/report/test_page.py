@@ -104,6 +104,7 @@ def test_a_repair_stands_beside_its_original_and_below_it_on_a_phone(page):
     left, right = page.locator("#claim-printed .pair > div").all()
     assert "domino_as_printed" in left.inner_text()
     assert "else follow domino_blocker" in [line.strip() for line in right.locator("ins").all_inner_texts()]
+    assert "at mate(last) if empty(mate(last))" in "".join(right.locator("ins").all_inner_texts())
     assert "win if possible" not in "".join(right.locator("ins").all_inner_texts())
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
     page.set_viewport_size(PHONE)

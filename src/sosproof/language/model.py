@@ -42,6 +42,7 @@ class NamedStrategy:
     labels: tuple[RuleText, ...]
     text: str
     repairs: NamedStrategy | None = None
+    follows: tuple[str, ...] = ()  # the texts of those whose rules it takes over, directly or not
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,6 +66,7 @@ class StrategyReader:
         self.resolver, self.strategy_named = resolver, strategy_named
         self.strategy, self.labels = Strategy(()), list[RuleText]()
         self.goals, self.bounds = list[Goal](), set[int | None]()
+        self.followed: list[str] = []
 
     def read(self, name: Syntax, title: Syntax, game: Game, lines: list[Syntax], text: str) -> NamedStrategy:
         self.resolver = replace(self.resolver, game=game)
@@ -94,6 +95,7 @@ class StrategyReader:
             tuple(self.labels),
             text,
             repairs and self.strategy_named(repairs.children[0]),
+            tuple(dict.fromkeys(self.followed)),
         )
 
     @property
@@ -207,6 +209,7 @@ class StrategyReader:
 
     def _follow(self, syntax: Syntax, name: Syntax, where: Syntax, guard: Syntax) -> None:
         other = self.strategy_named(name)
+        self.followed += [other.text, *other.follows]
         regions: list[tuple[Tree, Region | None]] = (
             [*self.resolver.regions(where, other.game)] if where else [(TRUE, None)]
         )

@@ -66,7 +66,7 @@ def with_lemmas(theorems: Iterable[Theorem]) -> list[Theorem]:
 
 
 def _listing(named: NamedStrategy) -> Listing:
-    return Listing(named.name, named.text, _listing(named.repairs) if named.repairs else None)
+    return Listing(named.name, named.text, _listing(named.repairs) if named.repairs else None, named.follows)
 
 
 def _blank(theorem: Theorem, claim: Claim | Family) -> Result:

@@ -48,15 +48,10 @@ class Listings:
     def repairs_of(self, result: Result) -> list[Listing]:
         return [listing for listing in self._users if listing.repairs in result.strategies]
 
-    def _followed(self, listing: Listing) -> list[Listing]:
-        """Those that it follows, where the report has exactly one of that name."""
-        names = dict.fromkeys(re.findall(r"^[^#\"\n]*\bfollow\s+(\w+)", listing.text, re.MULTILINE))
-        known = [*self._users, *(other.repairs for other in self._users if other.repairs)]
-        matches = ({other for other in known if other.name == name} - {listing} for name in names)
-        return [named.pop() for named in matches if len(named) == 1]
-
     def _text(self, listing: Listing, beside: Listing | None = None) -> str:
-        return "\n\n".join(part.text for part in (listing, *self._followed(listing)) if part != beside)
+        return "\n\n".join(
+            text for text in (listing.text, *listing.follows) if not beside or text != beside.text
+        )
 
     def _column(self, heading: str, listing: Listing, text: Html) -> Html:
         claims = [
@@ -68,7 +63,7 @@ class Listings:
     def _pair(self, printed: Listing, repaired: Listing) -> Html:
         before, after = self._text(printed, repaired), self._text(repaired, printed)
         removed, added = _changes(before, after)
-        kept_whole = printed in self._followed(repaired)
+        kept_whole = printed.text in repaired.follows
         return tag(
             "div",
             self._column("Original", printed, code(before, {} if kept_whole else removed)),
