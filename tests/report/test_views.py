@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sosproof import api
+from sosproof import api, run_hunt
 from sosproof.errors import Invalid
 from sosproof.report.drawing import drawing
 from sosproof.report.latex import escaped
@@ -34,6 +34,8 @@ def everything(report):
         position.results[0],
         Board("SE/EO"),
         Board("S" + "." * 44),
+        api.discover(api.game("SSO")),
+        run_hunt("draw", letters=2, play="misere", n="5..7"),
         Board("S" + "." * 1999),
     ]
 
@@ -51,6 +53,16 @@ def test_everything_is_well_formed_and_leaves_the_notebook_alone(everything):
 
 def test_a_notebook_shows_users_text_as_text(report, hostile):
     assert hostile in "".join(parsed(report["rightmost-is-safe"]).itertext())
+
+
+def test_a_notebook_shows_discoveries_and_hunts(everything):
+    discovery, hunt = ("".join(parsed(data).itertext()) for data in everything[-3:-1])
+    assert "it is a draw for all n" in discovery and "by Lemma 6" in discovery
+    assert "refuted" in hunt and "the first player wins for n = 6" in hunt
+
+
+def test_an_unfinished_discovery_is_false():
+    assert api.discover(api.game("SSO")) and not api.discover(api.game("SOS", "OSO"), timeout=0.01)
 
 
 def test_a_notebook_draws_each_board(everything):

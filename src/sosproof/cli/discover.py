@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import argparse
-from itertools import groupby
 from typing import Any
 
 from sosproof.certificates import write_certificate
 from sosproof.cli import options
-from sosproof.discovery.aims import BLOCKS
 from sosproof.discovery.discovering import Discovery, discover, discover_blocking
 from sosproof.discovery.ledger import Step
 from sosproof.discovery.script import script
 from sosproof.errors import OutOfReach
 from sosproof.files import require_writable, write_atomically
-from sosproof.kernel.core.claims import OUTCOME_WORDS, Outcomes
-from sosproof.kernel.core.lengths import Lengths
+from sosproof.report.discovery_text import bound, paragraphs
 
 EXAMPLE = "sosproof discover --target SOOS --out soos.sos\n  sosproof discover --target SSOS --blocking"
 
@@ -39,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
 
     def report(step: Step) -> None:
         if step.invariant:
-            options.progress(f"proved: {_bound(step.claim)}")
+            options.progress(f"proved: {bound(step.claim)}")
 
     found = discover_blocking(game, args.timeout) if args.blocking else discover(game, args.timeout, report)
     written = _write(found, args)
@@ -68,34 +65,11 @@ def _write(found: Discovery, args: argparse.Namespace) -> dict[str, str]:
     return written
 
 
-def _bound(claim: Outcomes) -> str:
-    return "; ".join(f"{OUTCOME_WORDS[case.outcomes]} for {case.lengths}" for case in claim.cases)
-
-
-def _method(step: Step) -> str:
-    if step.invariant is None:
-        return "Lemma 6" if step.after else "search"
-    aim = step.invariant.aim
-    return f"blocking {aim.game.targets[0]}, " * (aim.goal == BLOCKS) + f"keeping to: {step.invariant}"
-
-
 def _print(found: Discovery) -> None:
-    options.print_wrapped(f"{found.verdict}: {found.statement}.")
-    if found.blocking:
-        options.print_wrapped(f"by keeping to: {found.blocking}", "  ")
-    searched = Lengths.of(n for step in found.steps if _method(step) == "search" for n in step.claim.lengths)
-    for step in found.steps:
-        if _method(step) != "search":
-            options.print_wrapped(f"{_bound(step.claim)}, by {_method(step)}", "  ")
-    if searched:
-        options.print_wrapped(f"{searched} by search", "  ")
-    if found.open:
-        options.print_wrapped(f"Open for {found.open}: {found.reason}.")
-    for value, group in groupby(sorted(found.searched, key=lambda pair: pair[1]), lambda pair: pair[1]):
-        lengths = Lengths.of(n for n, _ in group)
-        options.print_wrapped(
-            f"{OUTCOME_WORDS[value,]} for {lengths}, by search, without a certificate", "  "
-        )
+    for text, details in paragraphs(found):
+        options.print_wrapped(text)
+        for detail in details:
+            options.print_wrapped(detail, "  ")
 
 
 def _as_json(found: Discovery) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import takewhile
 
 from sosproof.discovery.ledger import Invariant, Step, checked, needed, settled
+from sosproof.display import Displayed
 from sosproof.errors import InternalError, Invalid, OutOfReach
 from sosproof.kernel.core.claims import Outcomes, Proof
 from sosproof.kernel.core.game import SECOND, Game
@@ -24,7 +25,7 @@ Values = tuple[tuple[int, str], ...]
 
 
 @dataclass(frozen=True)
-class Discovery:
+class Discovery(Displayed):
     """`statement` is what `proof` shows, and the kernel has accepted it. `open` holds the n that it leaves
     unsettled; `searched` has exact values for some of those, which have no certificate."""
 
@@ -45,8 +46,15 @@ class Discovery:
     def scope(self) -> str:
         return str(self.game.lengths - self.open)
 
+    def __bool__(self) -> bool:
+        """Only `holds` is true, so that unknown cannot be taken for a yes."""
+        return not self.open
+
     def __str__(self) -> str:
         return self.statement
+
+    def __repr__(self) -> str:
+        return f"<Discovery {self.verdict}: {self.statement}>"
 
 
 def discover(

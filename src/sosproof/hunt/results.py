@@ -7,6 +7,7 @@ import io
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from sosproof.display import Displayed
 from sosproof.hunt.family import labels
 from sosproof.kernel.core.game import Game
 from sosproof.results import HOLDS, Play
@@ -54,7 +55,7 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
-class Hunt:
+class Hunt(Displayed):
     verdict: str  # holds, refuted or unknown
     statement: str  # the conjecture, with the family and the n that it was tested on
     scope: str  # the n at which no game is left open
@@ -69,6 +70,9 @@ class Hunt:
     def __bool__(self) -> bool:
         """Only `holds` is true, so that unknown cannot be taken for a yes."""
         return self.verdict == HOLDS
+
+    def __repr__(self) -> str:
+        return f"<Hunt {self.verdict}: {self.statement}>"
 
     def to_json(self) -> dict[str, Any]:
         plain = "verdict", "statement", "scope", "symmetric_copies", "computed", "resumed", "stopped"

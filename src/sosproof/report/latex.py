@@ -103,7 +103,8 @@ def _columns(table: Table) -> str:
         width * (width > (_TABLE_BOARD_MM if isinstance(column[-1], Board) else 20))
         for column, width in zip(columns, widths)
     ]
-    left = rf"\dimexpr\linewidth-{sum(widths) - sum(shared) + gaps:.0f}mm\relax"
+    # The spare millimetre absorbs rounding.
+    left = rf"\dimexpr\linewidth-{sum(widths) - sum(shared) + gaps + 1:.0f}mm\relax"
     return "".join(f"p{{{width / sum(shared):.3f}{left}}}" if width else "l" for width in shared)
 
 

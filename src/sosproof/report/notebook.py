@@ -24,7 +24,7 @@ def _block(block: Block) -> Content:
         case Paragraph(text, label):
             return tag("p", label and tag("b", f"{label}: "), text)
         case Code(text):
-            return tag("pre", text, style="white-space:pre-wrap")
+            return tag("pre", text, style="white-space:pre-wrap;font-family:monospace;margin:1em 0")
         case Table(columns, rows):
             head = tag("thead", tag("tr", (tag("th", name, style=_CELL) for name in columns)))
             return tag("table", head, tag("tbody", (tag("tr", map(_entry, row)) for row in rows)))

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sosproof.discovery.discovering import Discovery
+from sosproof.hunt.results import Hunt
 from sosproof.kernel.core.claims import OUTCOME_WORDS
+from sosproof.kernel.core.lengths import Lengths
 from sosproof.results import Board, Found, Play, Report, Result
 from sosproof.search.solving import Solution, Value
 
+from .discovery_text import paragraphs
 from .wording import (
     LONGEST_HEADLINE,
     headline,
@@ -71,6 +75,10 @@ def outline(data: object) -> list[Block]:
             return list(_value(data, False))
         case Solution():
             return list(_solution(data))
+        case Discovery():
+            return list(_discovery(data))
+        case Hunt():
+            return list(_hunt(data))
     raise TypeError(f"a {type(data).__name__} cannot be displayed")
 
 
@@ -146,3 +154,25 @@ def _solution(solution: Solution) -> Iterator[Block]:
     yield Table(
         ("n", "under best play"), [(str(v.n), _outcome(v.outcome, v.reason)) for v in solution.results]
     )
+
+
+def _discovery(found: Discovery) -> Iterator[Block]:
+    for text, details in paragraphs(found):
+        yield Paragraph(text)
+        if details:
+            yield Table(("in detail",), [(detail,) for detail in details])
+
+
+def _hunt(hunt: Hunt) -> Iterator[Block]:
+    yield Heading(f"The conjecture is {hunt.verdict}" if not hunt else "The conjecture holds where tested")
+    yield Paragraph(sentence(hunt.statement), "Conjecture")
+    if hunt.stopped:
+        yield Paragraph(sentence(hunt.stopped), "Stopped")
+    if hunt.counterexamples:
+        yield Table(("counterexample",), [(found.statement,) for found in hunt.counterexamples])
+    rows: list[tuple[str | Board, ...]] = [
+        (str(row.game), str(Lengths.of(board.n for board in row.boards if board.outcome == outcome)), outcome)
+        for row in hunt.table
+        for outcome in dict.fromkeys(board.outcome for board in row.boards)
+    ]
+    yield Section("Every game", [Table(("game", "n", "outcome"), rows)])
