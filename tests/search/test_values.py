@@ -7,6 +7,8 @@ import pytest
 
 from sosproof.errors import Invalid, OutOfReach
 from sosproof.kernel.core.game import Game
+from sosproof.kernel.core.rules import Rules
+from sosproof.search.minimax import Minimax
 from sosproof.search.values import Solver, move_outcomes, outcome
 
 SOS = Game(("SOS",))
@@ -75,3 +77,11 @@ def test_small_boards_do_not_import_numba():
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["first", "False"]
+
+
+@pytest.mark.parametrize("memory", [1, 30_000])
+def test_plain_minimax_stays_within_its_memory_and_gives_the_same_values(memory):
+    rules = Rules(Game(("SO",), misere=True), 6)
+    roomy, tight = Minimax(rules), Minimax(rules, memory=memory)
+    assert tight.move_outcomes(rules.start()) == roomy.move_outcomes(rules.start())
+    assert sum(map(len, tight._known.values())) <= 100 < sum(map(len, roomy._known.values()))

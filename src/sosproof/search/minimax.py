@@ -9,16 +9,21 @@ from sosproof.kernel.core.game import DRAW, FIRST, PLAYERS, SECOND
 from sosproof.kernel.core.rules import Move, Position, Rules
 
 UNKNOWN = "unknown"
+_ENTRY_BYTES = 300  # a key and its place in a dict, on a board of up to about 200 cells
 
 
 class Minimax:
-    """`depth` bounds the moves of both players from the position asked about; a growing board needs it."""
+    """`depth` bounds the moves of both players from the position asked about; a growing board needs it.
 
-    def __init__(self, rules: Rules, depth: int | None = None) -> None:
+    What is known is forgotten whenever it takes about `memory` bytes.
+    """
+
+    def __init__(self, rules: Rules, depth: int | None = None, memory: int | None = None) -> None:
         if depth is None and rules.game.grows:
             raise Invalid("a growing board never fills, so its search needs a bound on the moves")
         self.rules, self.depth = rules, depth
         self._known: dict[Hashable, dict[Hashable, bool]] = {}
+        self._room = None if memory is None else max(memory // _ENTRY_BYTES, 1)
 
     def outcome(self, position: Position) -> str:
         return self._outcome(position, self.depth)
@@ -69,7 +74,11 @@ class Minimax:
                 results = (
                     search(rules.play(position, move), left and left - 1) for move in rules.moves(position)
                 )
-                known[key] = any(results) if ours else all(results)
+                forced = any(results) if ours else all(results)
+                if self._room and sum(map(len, self._known.values())) >= self._room:
+                    for table in self._known.values():
+                        table.clear()
+                known[key] = forced
             return known[key]
 
         return search(position, left)

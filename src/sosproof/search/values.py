@@ -24,17 +24,17 @@ class Solver:
     """Values on one board; what it learns from one position serves the next.
 
     `depth` bounds the moves searched, which a growing board needs; a value that it leaves open is "unknown".
-    `memory` bounds the compiled search's table, in bytes. A position is the game's start unless given.
+    `memory` bounds the tables, in bytes. A position is the game's start unless given.
     """
 
     def __init__(self, game: Game, n: int, *, depth: int | None = None, memory: int | None = None) -> None:
         if depth is not None and depth < 1:
             raise Invalid("the depth must be at least 1")
         self.rules = rules_for(game, n)
-        self._plain = Minimax(self.rules, depth)
-        self._one_move_later = None if depth is None else Minimax(self.rules, depth - 1)
-        self._needs_plain = depth is not None or game.legal is not None
         self._memory = DEFAULT_MEMORY if memory is None else memory
+        self._plain = Minimax(self.rules, depth, self._memory // (2 if depth else 1))
+        self._one_move_later = None if depth is None else Minimax(self.rules, depth - 1, self._memory // 2)
+        self._needs_plain = depth is not None or game.legal is not None
         self._fast: FastSolver | None = None
 
     def outcome(self, position: Position | str | None = None) -> str:
