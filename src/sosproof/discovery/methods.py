@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, product, takewhile
 
 from sosproof.discovery.aims import NEVER_LOSES, WINS, Aim
@@ -29,7 +29,6 @@ from sosproof.search.values import Solver
 
 _RESIDUES = Lengths("", "10"), Lengths("", "01")
 _TINY = 6  # cells
-_SMALL = Lengths.of(range(11))  # these n are left to graphs
 _BLOCKED_LETTERS = (3, 4, 5)
 _QUICK_OPENING, _LONG_OPENING = 300, 4000  # states beyond those of the core
 _HELD_STATES = 300
@@ -74,14 +73,23 @@ class Methods:
         return self._until_settled([*regular * self._regular, self._graphs(_TINY)])
 
     def further_steps(self, effort: Effort) -> Iterator[Step]:
-        graphs = self._graphs(effort.cells)
-        if not self._line:
-            return self._until_settled([graphs, *[self._factors_by_parity(effort)] * self._regular])
+        if self._line:
+            return self._until_settled(self._stages_on_a_line(effort))
+        return self._until_settled(
+            [self._graphs(effort.cells), *[self._factors_by_parity(effort)] * self._regular]
+        )
+
+    def _stages_on_a_line(self, effort: Effort) -> Iterator[Iterator[Step]]:
+        """The order depends on what the earlier stages have proved."""
+        yield self._openings_within_held(replace(effort, opening_states=_LONG_OPENING))
+        if self.ledger.open <= self._small(effort):
+            yield self._graphs(effort.cells)
         learned = [self._learned_draws(EITHER, effort), self._learned_wins(effort)]
-        if self.ledger.has_endless_wins and not self.ledger.open.finite:
-            learned.reverse()
-        rest = self._learned_draws(OTHER, effort), graphs, self._factors_by_parity(effort)
-        return self._until_settled([self._openings_within_held(_LONG_OPENING), *learned, *rest])
+        wins_first = self.ledger.has_endless_wins and not self.ledger.open.finite
+        yield from reversed(learned) if wins_first else learned
+        yield self._learned_draws(OTHER, effort)
+        yield self._graphs(effort.cells)
+        yield self._factors_by_parity(effort)
 
     def _until_settled(self, stages: Iterable[Iterator[Step]]) -> Iterator[Step]:
         for stage in stages:
@@ -92,6 +100,10 @@ class Methods:
     def _lengths(self, player: str, parity: int) -> Lengths:
         """The n at which the player's own moves leave a number of empty cells of this parity."""
         return Lengths.where(lambda n: (n * self.game.rows - (player == FIRST)) % 2 == parity, 0, 2)
+
+    def _small(self, effort: Effort) -> Lengths:
+        """These n are left to graphs."""
+        return Lengths.of(range(effort.cells // self.game.rows + 1))
 
     def _wanted(self, goal: str, parity: int) -> dict[str, Lengths]:
         return {
@@ -196,7 +208,7 @@ class Methods:
             if self._is_endless(self._draw, words) and (words, effort) not in self._tried:
                 self._tried.add((words, effort))
                 self._hold(words)
-                yield from self._openings_within_held(_QUICK_OPENING)
+                yield from self._openings_within_held(replace(effort, opening_states=_QUICK_OPENING))
                 yield from self._wins_within(kept, words, effort)
                 if all(lengths.finite for lengths in self._wanted(WINS, 0).values()):
                     return
@@ -209,19 +221,19 @@ class Methods:
             core = either(core, learned)
             if self._is_endless(self._win, learned):
                 yield from self._offer(Invariant(self._win, learned))
-        yield from self._openings(core, words, effort.opening_states)
+        yield from self._openings(core, words, effort)
 
     def _hold(self, words: Words) -> None:
         """A union of closed sets is closed, and leaves the closer more ways to a pair."""
         union = either(self._held, words)
         self._held = union if len(union.table) <= _HELD_STATES else words
 
-    def _openings_within_held(self, most_states: int) -> Iterator[Step]:
+    def _openings_within_held(self, effort: Effort) -> Iterator[Step]:
         """This needs no oracle, which gives up on a game whose first win comes late."""
         core = without(self._held, self._no_pair())
-        if core and (core, most_states) not in self._opened:
-            self._opened.add((core, most_states))
-            yield from self._openings(core, self._held, most_states)
+        if core and (core, effort.opening_states) not in self._opened:
+            self._opened.add((core, effort.opening_states))
+            yield from self._openings(core, self._held, effort)
 
     @staticmethod
     def _is_endless(aim: Aim, words: Words) -> bool:
@@ -239,13 +251,13 @@ class Methods:
         within = both(kept, with_empties(0), with_lengths(roomy, self.game.rows))
         core = without(within, self._no_pair())
         if core and not leaks(self._win, core):
-            yield from self._openings(core, within, effort.opening_states)
+            yield from self._openings(core, within, effort)
 
-    def _openings(self, core: Words, within: Words, most_states: int) -> Iterator[Step]:
+    def _openings(self, core: Words, within: Words, effort: Effort) -> Iterator[Step]:
         for player in PLAYERS:
             with suppress(OutOfReach):
                 for letters in range(2 + (player == FIRST), _OPENING_LETTERS + 1, 2):
-                    if (wanted := self._wanted(WINS, 0)[player]) <= _SMALL:
+                    if (wanted := self._wanted(WINS, 0)[player]) <= self._small(effort):
                         break
                     words = with_opening(self._win, core, within, letters)
                     gained = wanted & self._win.started(player, words)
@@ -254,5 +266,5 @@ class Methods:
                         break
                     if gained:
                         yield from self._offer(Invariant(self._win, words))
-                    if len(words.table) > len(core.table) + most_states:
+                    if len(words.table) > len(core.table) + effort.opening_states:
                         break
