@@ -13,7 +13,7 @@ from sosproof.discovery.atlas_page import table, with_table
 from sosproof.errors import Invalid
 from sosproof.files import require_writable, write_atomically
 
-EXAMPLE = "sosproof atlas --out docs/atlas.md --certificates atlas --timeout 60"
+EXAMPLE = "sosproof atlas --out docs/atlas.md --certificates atlas --timeout 100"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
