@@ -209,6 +209,13 @@ def test_an_open_game_is_listed_with_the_range_searched(monkeypatch, little_effo
     assert "`DDDDD121` (n <= 8)" in page
 
 
+def test_the_atlas_stops_if_search_contradicts_a_proof(monkeypatch, little_effort):
+    monkeypatch.setattr(atlas, "games_of", lambda section: [Game(("SO",), misere=True)])
+    monkeypatch.setattr(atlas, "searched_values", lambda *_: [(6, "draw")])
+    with pytest.raises(InternalError, match="'draw' at n = 6"):
+        atlas.entries("misere")
+
+
 def test_openings_find_endless_wins_with_a_period_of_four():
     game = Game(("SOS", "OOOO"))
     found = methods.Methods(game)

@@ -9,11 +9,11 @@ from itertools import combinations, product
 from pathlib import Path
 
 from sosproof.certificates import write_certificate
-from sosproof.discovery.discovering import Values, discover_each, searched_values
+from sosproof.discovery.discovering import Values, discover_each, require_agreement, searched_values
 from sosproof.discovery.invariants import learn_blocking
 from sosproof.discovery.ledger import checked
 from sosproof.discovery.methods import Methods
-from sosproof.errors import InternalError, Invalid
+from sosproof.errors import Invalid
 from sosproof.kernel.certificate import decode
 from sosproof.kernel.command import read
 from sosproof.kernel.core.claims import Family, Outcomes, Proof, Targets
@@ -144,9 +144,7 @@ def _add_searched_values(rows: dict[Game, Entry], timeout: float | None) -> None
             workers.submit(game, partial(searched_values, game, ALL_N, SEARCHED_CELLS))
         for game, event in workers.events():
             if not isinstance(event, Ended):
-                (n, value), claim = event, rows[game].claim
-                if claim and n not in claim.allowing(value):
-                    raise InternalError(f"search contradicts, at n = {n}, a proof that: {claim}")
+                require_agreement(rows[game].proof, *event)
                 rows[game] = replace(rows[game], searched=(*rows[game].searched, event))
 
 

@@ -105,6 +105,12 @@ def searched_values(game: Game, lengths: Lengths, cells: int) -> Iterator[tuple[
         yield n, outcome(game, n)
 
 
+def require_agreement(proof: Proof | None, n: int, value: str) -> None:
+    """A searched value must be one that the proof allows."""
+    if proof and isinstance(proof.claim, Outcomes) and n not in proof.claim.allowing(value):
+        raise InternalError(f"search gives the value '{value}' at n = {n}, but a proof says: {proof.claim}")
+
+
 def _findings(game: Game) -> Iterator[Step | tuple[int, str]]:
     from sosproof.discovery.methods import EFFORTS, Methods  # Numba takes a second to start
 
@@ -137,10 +143,7 @@ def _summed_up(game: Game, steps: tuple[Step, ...], values: Values, reason: str)
     except Invalid as error:
         raise InternalError(f"the steps found for {game} do not fit together: {error}") from error
     for n, value in values:
-        if isinstance(proof.claim, Outcomes) and n not in proof.claim.allowing(value):
-            raise InternalError(
-                f"search gives the value '{value}' at n = {n}, but a proof says: {proof.claim}"
-            )
+        require_agreement(proof, n, value)
     unsettled = game.lengths - settled(steps)
     values = tuple((n, value) for n, value in values if n in unsettled)
     return Discovery(game, unsettled, str(proof.claim), proof, steps, values, reason if unsettled else None)
