@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
 from sosproof.errors import InternalError, OutOfReach
+from sosproof.kernel.core.game import Tree
 from sosproof.kernel.core.lengths import NO_N, Lengths
 from sosproof.kernel.logic.claims import Fact, Plays
 from sosproof.kernel.logic.referee import Witness
 from sosproof.kernel.logic.trees import mentions, subtrees
 from sosproof.kernel.logic.turns import Hints
 
-from .attempt import Effort, Standing, small
+from .attempt import Standing, small
 from .bounded_proof import (
     ENGINE_NAMES,
     FIRST_LOOK_CELLS,
@@ -22,9 +23,7 @@ from .bounded_proof import (
 )
 from .minimax_checks import MAX_POSITION_CELLS, confirm_implied_value
 
-COSTLY_CELLS = (
-    8  # cross-checks stop here if formulas hold an automaton or look ahead; SAT copes with one move
-)
+COSTLY_CELLS = 8  # cross-checks stop here if formulas look ahead or hold an automaton
 CROSS_CHECK_STATES = 12_000  # explicit search goes on to the next n only below this many positions
 
 
@@ -43,11 +42,10 @@ def cross_check(proof: BoundedProof, standing: Standing) -> None:
         return
     known, effort = claim.on(standing.covered), proof.effort
     trees = [*claim.trees(), *(invariant.formula for invariant in proof.hints.invariants)]
-    ahead = [part for tree in trees for part in subtrees(tree) if part[0] == "after"]
-    if mentions("automaton", *trees) or any(mentions("after", part[-1]) for part in ahead):
-        effort = Effort(COSTLY_CELLS, COSTLY_CELLS)
-    if costly := bool(ahead) or mentions("automaton", *trees):
+    if costly := mentions("after", *trees) or mentions("automaton", *trees):
         effort = replace(effort, cross_check_cells=min(cells, COSTLY_CELLS))
+    if _is_costly_for_sat(trees):
+        effort = replace(effort, cells=COSTLY_CELLS, winning_cells=COSTLY_CELLS)
     if cells and isinstance(claim, Plays | Fact):
         smallest = NO_N if costly else small(known, effort.cells) & smallest_n(known)
         _agree(proof, small(known, default_cells(known, effort)), SAT)
@@ -62,6 +60,12 @@ def cross_check(proof: BoundedProof, standing: Standing) -> None:
             if proof.fixed.trace.states < CROSS_CHECK_STATES:
                 _agree(proof, Lengths.of([n]), EXPLICIT)
     _warn_of_idle_rules(proof)
+
+
+def _is_costly_for_sat(trees: list[Tree | None]) -> bool:
+    """SAT copes with a look ahead of one move."""
+    later = (part[-1] for tree in trees for part in subtrees(tree) if part[0] == "after")
+    return mentions("automaton", *trees) or mentions("after", *later)
 
 
 def _agree(proof: BoundedProof, lengths: Lengths, engine: str) -> None:
