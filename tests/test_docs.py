@@ -20,6 +20,9 @@ MANUAL = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "benchmarks" / "README.md", *MANUAL]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 EXIT_CODE = re.compile(r"\[exit code (\d+)\]")
+GENERATED = re.compile(
+    r"<!-- atlas:.*?<!-- end -->|^\| id \| claim \| verdict \|.*", re.MULTILINE | re.DOTALL
+)
 
 
 def text_of(page):
@@ -150,3 +153,19 @@ def test_the_reference_has_every_public_name():
 def test_the_readme_lists_every_page():
     readme = text_of(ROOT / "README.md")
     assert [page.name for page in MANUAL if f"docs/{page.name}" not in readme] == []
+
+
+def words_of(text):
+    """What holds a letter or a digit, in code too, but not in the tables that a command writes."""
+    return [word for word in GENERATED.sub("", text).split() if any(map(str.isalnum, word))]
+
+
+def test_only_generated_tables_are_left_out_of_the_count():
+    atlas = "<!-- atlas: rings -->\n| SS | 12 |\n<!-- end -->\n"
+    page = f"# One\n{atlas}| two | `3` |\n{atlas}four\n| id | claim | verdict | n |\n| lemma-6 |\n"
+    assert words_of(page) == ["One", "two", "`3`", "four"]
+
+
+def test_the_manual_is_short():
+    assert len(MANUAL) <= 10
+    assert sum(len(words_of(text_of(page))) for page in MANUAL) <= 18_000

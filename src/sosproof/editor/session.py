@@ -1,4 +1,7 @@
-"""The server's state: what each open file was last read as, and the proofs that are under way."""
+"""The server's state: what each open file was last read as, and the proofs that are under way.
+
+An import is read as it stands in the editor, and the library as saved.
+"""
 
 from __future__ import annotations
 

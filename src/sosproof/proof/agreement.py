@@ -1,4 +1,8 @@
-"""Holds the engines against each other on small boards. This runs after the verdict is in."""
+"""Holds the engines against each other on small boards. This runs after the verdict is in.
+
+Each engine goes as far as runtime/limits.py says. Where that covers no board of the claim, z3 and minimax try
+its smallest one. A claim that uses `after` or `automaton` gets smaller boards.
+"""
 
 from __future__ import annotations
 

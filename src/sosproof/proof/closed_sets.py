@@ -3,6 +3,10 @@
 A reader then trusts no formula, and none of the arguments that lead from one game to another. For SOOS, a
 strategy of the second player gives a closed set. Lemma 6 becomes the same set behind an O, which is closed
 for the first player, and the two halves make the draw.
+
+What is left are the rules "positions", "graph" and "cases", "parts" where a large board was searched, and
+"rotation" where a ring was turned. Where this fails, as when a value of positions came from search, the
+formulas stay.
 """
 
 from __future__ import annotations

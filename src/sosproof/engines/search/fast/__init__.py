@@ -1,4 +1,4 @@
-"""The fast searches. docs/methods.md explains them.
+"""The fast searches. Start at solver.py; docs/trust.md argues the reasoning about parts.
 
 Their source is plain Python, which runs as it stands on small questions. Only `compiler` imports Numba.
 """

@@ -2,6 +2,9 @@
 
 In SOS, SEES has no safe move and is worth 0, and a spare cell is worth 1. Their sum is not 0, so the player
 to move takes the spare cell and wins.
+
+If every move cuts a run into runs, as in Dawson's chess, each run's value is computed outright. Otherwise the
+search asks only whether a part beside a nim heap is lost: Lemoine and Viennot's couples.
 """
 
 from __future__ import annotations
