@@ -64,6 +64,17 @@ def test_a_long_cycle_shrinks_to_its_period(minimised):
     assert labels == (True, *[False] * 2999)
 
 
+def test_small_jobs_do_not_add_up_but_compiled_code_stays(monkeypatch):
+    monkeypatch.setattr(gears, "_gear", type(gears._gear)())
+    for _ in range(3):
+        gears.begin_job()
+        gears.count_work(limits.UNCOMPILED_TRANSITIONS - 1)
+        assert gears.compiled() is None
+    gears.count_work(1)
+    gears.begin_job()
+    assert gears.compiled() is not None
+
+
 def test_work_in_python_adds_up_until_compiling_pays(monkeypatch):
     monkeypatch.setattr(gears, "_gear", type(gears._gear)())
     monkeypatch.setattr(limits, "UNCOMPILED_TRANSITIONS", 100)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class _Gear:
-    work: int = 0  # the transitions built in Python, by this process
+    work: int = 0  # the transitions built in Python, for the present job
     forced: bool | None = None
 
 
@@ -28,6 +28,12 @@ _gear = _Gear()
 
 def count_work(transitions: int) -> None:
     _gear.work += transitions
+
+
+def begin_job() -> None:
+    """Small jobs do not add up, or a long file of them would have Numba compile for next to no gain."""
+    if _gear.work < limits.UNCOMPILED_TRANSITIONS:
+        _gear.work = 0
 
 
 def compiled() -> Native | None:

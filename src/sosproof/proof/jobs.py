@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from sosproof.automata import gears
 from sosproof.kernel.model.claims import Claim
 from sosproof.kernel.model.derivation import Derivation, steps
 from sosproof.kernel.model.lengths import Lengths
@@ -88,6 +89,7 @@ Job = Proving | CrossChecking
 
 
 def work(job: Job, report: Report) -> None:
+    gears.begin_job()
     try:
         job.run(report)
     except InternalError as error:

@@ -56,7 +56,8 @@ def prove_all(
     cache: Cache | None = None,
 ) -> list[Result]:
     """One result for each theorem and each lemma used. `finished` hears of each verdict, with the count."""
-    with Workers(Reporting(work), timeout, makes_room=True) as workers:
+    # A worker is kept, since claims share most of their formulas, and certificates their lemmas.
+    with Workers(Reporting(work), timeout, reuse=True, makes_room=True) as workers:
         run = _Run(with_lemmas(theorems), workers, effort, certificate_of, finished, cache)
         for job, event in workers.events():
             run.hear(job, event)
