@@ -26,6 +26,7 @@ SAMPLED_WORDS = 10_000  # on which two states are compared first
 PLAIN_MERGING_ROUNDS = 16  # a DFA that needs more probably counts
 MAX_MERGING_ROUNDS = 200  # after these, a DFA stays as large as it is
 MAX_COVER = 5000  # words listed to cover a family of targets
+CACHED_TABLES = 32  # of replies, which were accepted and are not followed again
 CACHED_PARTS = 1 << 15  # whose moves are kept; any others are listed again
 
 # Claims with formulas

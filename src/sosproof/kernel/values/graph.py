@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
+from ..limits import CACHED_TABLES
 from ..model.claims import Blocks, Outcomes
 from ..model.data import Data, Json
 from ..model.derivation import Derivation, Evidence
 from ..model.errors import Invalid, require
+from ..model.game import Game
 from ..model.lengths import Lengths
 from ..model.positions import Move, Position
 from ..model.rules import Rules
@@ -37,7 +40,7 @@ class ByGraph(Evidence):
             raise Invalid("a graph shows outcomes or blocking, from no premises")
         for table in self.tables:
             require(table.n in claim.lengths, "a table is for an n outside the claim")
-            _follow(Rules(claim.game, table.n), table)
+            _follow(claim.game, table.n, table.player, table.goal, frozenset(table.replies.items()))
         if isinstance(claim, Blocks):
             self._conclude_blocking(claim, step.holds)
             return
@@ -117,10 +120,14 @@ def walk(rules: Rules, player: Seat, goal: Aim, reply: Callable[[Position], Move
             raise Invalid(f"the {player} player misses the goal {goal!r} on {rules.show(position)}")
 
 
-def _follow(rules: Rules, table: Table) -> None:
+@lru_cache(maxsize=CACHED_TABLES)
+def _follow(game: Game, n: int, player: Seat, goal: Aim, entries: frozenset[tuple[str, str]]) -> None:
+    """Certificates that share a lemma share this work."""
+    rules, replies = Rules(game, n), dict(entries)
+
     def reply(position: Position) -> Move:
         name = label(rules, position)
-        require(name in table.replies, f"the {table.player} player has no reply on {name}")
-        return rules.named(position, table.replies[name])
+        require(name in replies, f"the {player} player has no reply on {name}")
+        return rules.named(position, replies[name])
 
-    walk(rules, table.player, table.goal, reply)
+    walk(rules, player, goal, reply)
