@@ -3,6 +3,8 @@
 SOSPROOF_FUZZ=20 runs twenty times as many examples.
 """
 
+from unittest.mock import patch
+
 import pytest
 from generators import SCALE, Trees, games, letter_games, small_lengths, strategies
 from hypothesis import given, reject, settings
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from sosproof.engines.findings import BrokenInduction
 from sosproof.engines.fixed import EXPLICIT, SAT, SMT, FixedCheck
+from sosproof.engines.sat.guided import refute_problem
 from sosproof.engines.smt.solver import SmtSolver
 from sosproof.kernel.formulas import automata, narrowing
 from sosproof.kernel.formulas import trees as t
@@ -18,8 +21,10 @@ from sosproof.kernel.formulas.claims import Fact, Goal, Plays
 from sosproof.kernel.formulas.evaluate import holds
 from sosproof.kernel.formulas.exhaustive import refutes
 from sosproof.kernel.formulas.grounding import Frame, SymbolicBoard
+from sosproof.kernel.formulas.lrat import check_lrat
 from sosproof.kernel.formulas.narrowing import NarrowingCompiler
 from sosproof.kernel.formulas.nodes import LAST
+from sosproof.kernel.formulas.problems import Problem
 from sosproof.kernel.formulas.referee import Witness, positions
 from sosproof.kernel.formulas.rules.symbolic import failing_lengths
 from sosproof.kernel.formulas.strategy import Assertion
@@ -30,6 +35,7 @@ from sosproof.kernel.model.lengths import ALL_N, Lengths
 from sosproof.kernel.model.rules import Rules
 from sosproof.kernel.model.words import Aim
 from sosproof.proof.minimax_checks import agrees
+from sosproof.runtime import limits
 from sosproof.runtime.errors import OutOfReach
 
 MOMENTS = st.sampled_from(["own", "opposing", "always"])
@@ -178,6 +184,20 @@ def test_induction_fails_at_the_same_n_in_sat_and_in_automata_and_is_sound(kind,
         assert (induction is not None) == (n in failing), (n, induction)
         if not isinstance(induction, BrokenInduction):
             assert (answer(claim, n, EXPLICIT) is None) == (induction is None)
+
+
+@on_both_kinds(40, 15)
+def test_there_is_an_lrat_proof_just_if_sat_finds_nothing(kind, data):
+    claim = data.draw(plays(kind))
+    hints = Hints(tuple(data.draw(st.lists(assertions(claim.game, claim.strategy, False), max_size=2))))
+    n = data.draw(lengths_of(claim.game, 1 if claim.game.grows else 4))
+    inducts = data.draw(st.booleans())
+    holds_there = answer(claim, n, SAT, hints if inducts else None) is None
+    with patch.object(limits, "GUESSING_CELLS", 1):
+        proof = refute_problem(Problem.of(claim, n, hints, inducts))
+    assert (proof is not None) == holds_there
+    if proof:
+        check_lrat(Problem.of(claim, n, hints, inducts).cnf(), proof)
 
 
 def test_a_z3_solver_knows_nothing_of_what_others_assumed():

@@ -39,7 +39,8 @@ def test_a_proof_with_deletions():
         ("5 1 0 1 2 0\n6 0 5 3 0\n", "no conflict"),
         ("5 0 1 3 4 0\n", "forces no literal"),
         ("5 1 0 5 0\n6 0 5 3 4 0\n", "no clause 5"),
-        ("5 1 0 -1 2 0\n6 0 5 3 4 0\n", "no clause -1"),
+        ("5 1 0 -1 2 0\n6 0 5 3 4 0\n", "nor defines"),
+        ("5 1 0 1 -2 0\n6 0 5 3 4 0\n", "no clause -2"),
         ("4 d 1 0\n5 1 0 1 2 0\n6 0 5 3 4 0\n", "no clause 1"),
         ("2 1 0 1 2 0\n6 0 2 3 4 0\n", "must rise"),
         ("five 0 0\n", "malformed"),
@@ -49,6 +50,54 @@ def test_a_proof_with_deletions():
 def test_bad_proofs(proof, reason):
     with pytest.raises(Invalid, match=reason):
         check_lrat(SQUARE, proof)
+
+
+def test_a_proof_with_a_definition():
+    both = "5 3 -1 -2 0 0\n6 -3 1 0 -5 0\n7 -3 2 0 -5 0\n"
+    assert check_lrat(SQUARE, both + "8 -3 0 6 7 4 0\n9 -1 0 8 3 5 0\n10 0 9 1 2 0\n") is None
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        pytest.param("3 2 0 0\n4 0 3 1 2 0\n", id="a variable of the CNF"),
+        pytest.param("3 -1 0 0\n4 0 3 1 0\n", id="a negative literal"),
+        pytest.param("3 -2 1 0 -1 0\n", id="the CNF's largest variable, as if it had been defined"),
+        pytest.param("3 3 0 0\n4 -3 0 -3 0\n5 0 3 4 0\n", id="denied outright"),
+        pytest.param("3 3 -1 0 0\n4 -3 2 0 -3 0\n5 0 1 3 4 2 0\n", id="implying what it is not made of"),
+        pytest.param("3 3 3 0 0\n4 -3 -3 0 -3 0\n5 0 3 4 0\n", id="made of itself"),
+        pytest.param("3 3 -1 0 0\n4 3 -2 0 0\n5 -3 2 0 -4 0\n6 0 1 3 5 2 0\n", id="defined twice"),
+        pytest.param("3 3 4 0 0\n4 -3 -4 0 -3 0\n5 4 -3 0 0\n6 -4 3 0 -5 0\n", id="made of a later one"),
+        pytest.param("3 3 -1 0 0\n4 4 -2 0 0\n5 -3 2 0 -4 0\n6 0 1 3 5 2 0\n", id="with another's inputs"),
+    ],
+)
+def test_what_is_no_definition(proof):
+    with pytest.raises(Invalid, match="nor defines a new variable"):
+        check_lrat([[1], [-1, -2]], proof)
+
+
+wider_literals = st.integers(-6, 6).filter(bool)
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(-6, 6).filter(lambda it: abs(it) > 1), st.lists(wider_literals, max_size=2)),
+        max_size=30,
+    )
+)
+def test_every_model_extends_to_the_definitions_that_are_accepted(candidates):
+    clauses, accepted = [[1, 2]], []
+    for first, others in candidates:
+        for clause in [first, *others], *([-first, -other] for other in others):
+            lines = (
+                f"{number} {' '.join(map(str, it))} 0 0" for number, it in enumerate([*accepted, clause], 2)
+            )
+            with pytest.raises(Invalid) as refusal:
+                check_lrat(clauses, "\n".join(lines))
+            if "ends before the empty clause" in str(refusal.value):
+                accepted.append(clause)
+    for model in [1, 2], [1, -2], [-1, 2]:
+        assert satisfiable([*accepted, *([literal] for literal in model)], 6)
 
 
 def test_zero_is_no_literal():

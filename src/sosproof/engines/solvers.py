@@ -9,12 +9,16 @@ from sosproof.kernel.formulas.grounding import SymbolicBoard
 from sosproof.kernel.model.game import EMPTY
 
 
-class CircuitSolver(Protocol):
+class Prover(Protocol):
     """Answers questions about one circuit. It raises OutOfReach if it cannot tell."""
 
     def assume(self, literal: int) -> None: ...
 
     def possible(self, literal: int) -> bool: ...
+
+
+class CircuitSolver(Prover, Protocol):
+    """Also shows its models."""
 
     def true_gates(self) -> set[int]:
         """Those that the last yes makes true."""
@@ -22,7 +26,7 @@ class CircuitSolver(Protocol):
     def close(self) -> None: ...
 
 
-def learn(solver: CircuitSolver, guess: int) -> bool:
+def learn(solver: Prover, guess: int) -> bool:
     """Whether the guess follows from what is assumed; only then is the solver told."""
     follows = guess == TRUE or not solver.possible(-guess)
     if follows:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from sosproof.engines.sat.lrat import refute
+from sosproof.engines.sat.guided import refute_problem
 from sosproof.kernel.formulas.problems import Problem
 from sosproof.kernel.formulas.rules.symbolic import ByClauses
 from sosproof.kernel.model.derivation import Derivation, steps
@@ -27,7 +27,7 @@ def with_evidence(proof: Derivation) -> Derivation:
 def _refutations(step: Derivation, evidence: ByClauses) -> tuple[str, ...]:
     (claim, hints), refutations = evidence.task(step), []
     for n in claim.lengths:
-        refutation = refute(Problem.of(claim, n, hints, evidence.induction).cnf(), for_the_kernel=True)
+        refutation = refute_problem(Problem.of(claim, n, hints, evidence.induction))
         if refutation is None:
             raise InternalError("the engines disagree: an obligation that was shown to hold is satisfiable")
         refutations.append(refutation)

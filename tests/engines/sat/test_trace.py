@@ -9,8 +9,7 @@ from itertools import combinations
 import pysolvers
 import pytest
 
-from sosproof.engines.sat import lrat
-from sosproof.engines.sat.trace import traced_lemmas
+from sosproof.engines.sat import lrat, trace
 from sosproof.runtime.errors import InternalError, OutOfReach
 from sosproof.runtime.workers import run_job
 
@@ -43,16 +42,19 @@ def test_a_missing_temporary_folder_is_named(run, tmp_path, monkeypatch, words):
     assert done.code == 3 and "cannot write the proof trace" in said and os.strerror(errno.ENOENT) in said
 
 
+def alter_the_trace(monkeypatch, altered):
+    read = trace._read
+    monkeypatch.setattr(trace, "_read", lambda file: altered(read(file)))
+
+
 def test_lines_lost_while_the_disk_was_full_are_not_the_solvers_fault(monkeypatch):
-    lemmas = list(traced_lemmas(PIGEONS).items())
-    monkeypatch.setattr(lrat, "traced_lemmas", lambda clauses: dict(lemmas[:20] + lemmas[-20:]))
+    alter_the_trace(monkeypatch, lambda lemmas: dict([*lemmas.items()][:20] + [*lemmas.items()][-20:]))
     with pytest.raises(OutOfReach, match="disk is full"):
         lrat.refute(PIGEONS)
 
 
 def test_a_whole_trace_that_is_wrong_is_the_solvers_fault(monkeypatch):
-    lemmas = traced_lemmas(PIGEONS)
-    monkeypatch.setattr(lrat, "traced_lemmas", lambda clauses: lemmas | {max(lemmas): b"0 1 0\n"})
+    alter_the_trace(monkeypatch, lambda lemmas: lemmas | {max(lemmas): b"0 1 0\n"})
     with pytest.raises(InternalError, match="does not check"):
         lrat.refute(PIGEONS)
 

@@ -1,10 +1,12 @@
 import re
 import shutil
 import subprocess
+from itertools import takewhile
 from xml.etree import ElementTree
 
 import pytest
 
+from sosproof.kernel.codec.reading import decode
 from sosproof.kernel.formulas.lrat import check_lrat
 from sosproof.kernel.formulas.narrowing import NarrowingCompiler
 from sosproof.kernel.formulas.nodes import YES
@@ -115,6 +117,28 @@ def test_a_certificate_gives_its_own_proofs(export, sosproof, tmp_path):
     assert len(export("a.cert --n 6..9 --format lrat --out out --json").json["files"]) == 4
     for n in (6, 7):
         check_lrat(clauses(tmp_path / f"out/a.n{n}.cnf"), (tmp_path / f"out/a.n{n}.lrat").read_text())
+
+
+def test_an_exported_proof_has_only_the_variables_of_its_clauses(export, sosproof, tmp_path):
+    """The certificate's own proof defines more, which Lean's checker would refuse."""
+    assert (
+        sosproof(*["check", "losing_pair", "--n", "9", "--engine", "sat", "--certificate", "a.cert"]).code
+        == 0
+    )
+    assert export("a.cert --format lrat --out out").code == 0
+    given = clauses(tmp_path / "out/a.n9.cnf")
+
+    def literals_of(line):
+        return takewhile(lambda word: word != "0", line.split()[1:])
+
+    def variables(proof):
+        check_lrat(given, proof)
+        return {abs(int(it)) for line in proof.splitlines() for it in literals_of(line)}
+
+    (stored,) = decode((tmp_path / "a.cert").read_bytes()).evidence.refutations
+    own = {abs(literal) for clause in given for literal in clause}
+    assert variables(stored) - own
+    assert variables((tmp_path / "out/a.n9.lrat").read_text()) <= own
 
 
 def test_the_drawn_invariant_accepts_the_right_boards(export, tmp_path):

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from sosproof.engines.solvers import CircuitSolver, learn, word_of
+from sosproof.engines.solvers import CircuitSolver, Prover, learn, word_of
 from sosproof.kernel.formulas.grounding import Frame, plain
 from sosproof.kernel.formulas.nodes import HERE, And, Count, Node, Not, has, negate
 from sosproof.kernel.formulas.problems import Problem, Run
@@ -27,7 +27,7 @@ def _quantified_parts(node: Node, positive: bool = True) -> Iterator[tuple[Count
             yield from _quantified_parts(part, positive == isinstance(node, And))
 
 
-def _relate_parities(problem: Problem, run: Run, body: Node, solver: CircuitSolver) -> None:
+def _relate_parities(problem: Problem, run: Run, body: Node, solver: Prover) -> None:
     """A move flips the parity of just those prefixes that hold its cell."""
     circuit, move = problem.circuit, run.moves[-1]
     boards = run.moves[-2].board if len(run.moves) > 1 else run.start, move.board
@@ -42,7 +42,7 @@ def _relate_parities(problem: Problem, run: Run, body: Node, solver: CircuitSolv
             return
 
 
-def lay_parities(problem: Problem, run: Run, solver: CircuitSolver) -> None:
+def lay_parities(problem: Problem, run: Run, solver: Prover) -> None:
     """Guesses about the parities that the invariants mention."""
     turn = run.turn + len(run.moves)
     formulas = (problem.formulas.formula(invariant.formula, turn) for invariant in problem.hints.invariants)
@@ -52,7 +52,7 @@ def lay_parities(problem: Problem, run: Run, solver: CircuitSolver) -> None:
             _relate_parities(problem, run, part.body, solver)
 
 
-def lay_stepping_stones(problem: Problem, run: Run, solver: CircuitSolver) -> None:
+def lay_stepping_stones(problem: Problem, run: Run, solver: Prover) -> None:
     """Guesses about the run's latest board: the parts of the invariants, and then each whole."""
     turns, move = problem.formulas, run.moves[-1]
     if problem.frame.size < limits.GUESSING_CELLS or not isinstance(turns, Turns):

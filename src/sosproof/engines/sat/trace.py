@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Callable, Sequence
-from typing import IO
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO, NamedTuple
 
 from pysat.solvers import Cadical195
 
 from sosproof.runtime.errors import InternalError, OutOfReach
 
+Clause = Sequence[int]
 Lemmas = dict[int, bytes]  # the derived clauses by the solver's numbers, each as "literals 0 hints 0"
 
 # The clauses are expected to have no model, so none is looked for. This about halves a proof.
@@ -22,18 +24,60 @@ _FOR_SHORT_PROOFS = {"stabilize": 0, "walk": 0, "chrono": 0, "elimint": 300}
 _PROBE = bytes(1 << 16)  # more than the room that is left in a file's last block
 
 
-def traced_lemmas(clauses: Sequence[Sequence[int]]) -> Lemmas | None:
-    """What the solver derived on its way to the empty clause; None if the clauses are satisfiable."""
+class Definition(NamedTuple):
+    """A variable that the CNF lacks, for the conjunction of some older literals."""
+
+    variable: int
+    inputs: tuple[int, ...]
+
+    def clauses(self) -> list[Clause]:
+        implied = [[-self.variable, literal] for literal in self.inputs]
+        return [[self.variable, *(-literal for literal in self.inputs)], *implied]
+
+
+class Origin(NamedTuple):
+    """Where a clause that the solver was given comes from."""
+
+    definition: Definition | None  # None for the CNF
+    place: int  # among the clauses of either, from 0
+
+
+class Trace(NamedTuple):
+    """What the solver derived on its way to the empty clause."""
+
+    lemmas: Lemmas
+    others: list[Origin | None]  # what has the numbers between the lemmas', in order
+
+
+class TracingSolver:
+    """Use through `tracing`. A no is a derived clause of the trace, if at most one literal was assumed."""
+
+    def __init__(self, solver: Cadical195, trace: IO[bytes]) -> None:
+        self._solver, self._file, self._flush = solver, trace, _start_tracing(solver, trace)
+        self._others: list[Origin | None] = []
+
+    def add(self, clause: Clause, origin: Origin) -> None:
+        self._solver.add_clause(clause)
+        self._others.append(origin)
+
+    def allows(self, *literals: int) -> bool:
+        answer = self._solver.solve(assumptions=literals)
+        if answer is None:
+            raise InternalError("the SAT solver stopped without an answer")
+        if literals and not answer:
+            self._others.append(None)  # the solver numbers the failed assumptions too, but never cites them
+        return answer is True
+
+    def trace(self) -> Trace:
+        self._flush()
+        return Trace(_read(self._file), self._others)
+
+
+@contextmanager
+def tracing() -> Iterator[TracingSolver]:
     try:
         with tempfile.TemporaryFile() as trace, Cadical195() as solver:
-            flush = _start_tracing(solver, trace)
-            for clause in clauses:
-                solver.add_clause(clause)
-            satisfiable = solver.solve()
-            flush()
-            if satisfiable is None:
-                raise InternalError("the SAT solver stopped without an answer")
-            return None if satisfiable else _read(trace)
+            yield TracingSolver(solver, trace)
     except OSError as error:
         raise unwritten(error.strerror) from None
 

@@ -83,13 +83,15 @@ class Problem:
 
     def failure(self) -> int:
         """A literal that can be true just when some answer is yes."""
-        failures = []
+        return self.circuit.some([query.failure for query in self.standalone_queries()])
+
+    def standalone_queries(self) -> Iterator[Query]:
+        """Those of all lines, each with all that its line has assumed, which its `failure` includes."""
         for line in self.lines():
             assumed = TRUE
             for query in line:
                 assumed = self.circuit.both(assumed, query.assumed)
-                failures.append(self.circuit.both(assumed, query.failure))
-        return self.circuit.some(failures)
+                yield replace(query, assumed=assumed, failure=self.circuit.both(assumed, query.failure))
 
     def lines(self) -> Iterator[Line]:
         if isinstance(self.claim, Fact):

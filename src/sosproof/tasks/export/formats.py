@@ -70,11 +70,13 @@ def _dimacs(subgoal: Subgoal, single: bool) -> Exported:
 
 
 def _lrat(subgoal: Subgoal, single: bool) -> Exported:
-    from sosproof.engines.sat.lrat import refute
+    from sosproof.engines.sat.lrat import defines_variables, refute
 
     for index, (stem, heading, problem) in enumerate(_problems(subgoal)):
         clauses = problem.cnf()
-        proof = subgoal.lrat[index] if subgoal.lrat else refute(clauses)
+        # Lean's checker knows only the CNF's own variables.
+        is_usable = subgoal.lrat and not defines_variables(subgoal.lrat[index])
+        proof = subgoal.lrat[index] if is_usable else refute(clauses)
         if proof is None:
             yield f"{stem} has no LRAT proof, since its clauses are satisfiable; 'sosproof check' says why"
             continue
