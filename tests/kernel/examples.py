@@ -20,6 +20,7 @@ from sosproof.kernel.model.rules import Rules
 from sosproof.kernel.model.targets import Targets
 from sosproof.kernel.model.words import Seat
 from sosproof.kernel.theorem import rule_named
+from sosproof.kernel.values.dfa import pre_image
 from sosproof.kernel.values.lemma_6 import first_cannot_lose
 from sosproof.kernel.values.symmetry import images
 
@@ -121,6 +122,7 @@ def draw_from_second_half(half):
 @cache
 def examples():
     dominoes = Derivation(Blocks(SSS, ALL_N), True, evidence("positions", DOMINOES))
+    answered = replace(dominoes.evidence, answered=pre_image(dominoes.evidence.boards))
     ring = prove_outcome(game("SOS", board="ring"), 3)
     refuted = compose.by_cases(Outcomes.of(ring.claim.game, span(2, 4), "draw"), [ring], holds=False)
     pairs = [prove_outcome(game(word), 3) for word in ("SSO-SOO", "SSO-OSS")]
@@ -142,6 +144,7 @@ def examples():
         "lemma-6": compose.by_lemma_6(prove_bound(SOS, 4, ("draw", "second"))),
         "rotation": by_rotation(game("SOOS", board="ring"), 4, "second"),
         "positions": dominoes,
+        "positions, answered": replace(dominoes, evidence=answered),
         "blockable": draw_from_second_half(compose.by_blocking(game("OSSS"), dominoes)),
         "containing": compose.by_targets(
             Family(Targets(containing="SSS"), Outcomes.of(SOS, ALL_N, "draw")), [dominoes]

@@ -18,7 +18,7 @@ from sosproof.kernel.model.rules import Rules
 from sosproof.kernel.model.targets import Targets
 from sosproof.kernel.values import dfa as words
 from sosproof.kernel.values.closed_sets import ByClosedSet
-from sosproof.kernel.values.dfa import combine, explore, pre_image
+from sosproof.kernel.values.dfa import combine, explore, pre_image, within_pre_image
 from sosproof.kernel.values.endings import spelled, starting_in
 from sosproof.runtime.errors import Invalid, OutOfReach
 
@@ -52,8 +52,8 @@ def avoiding(*factors):
     )
 
 
-def check(claim, automaton, **changes):
-    evidence = ByClosedSet(automaton)
+def check(claim, automaton, answered=None, **changes):
+    evidence = ByClosedSet(automaton, answered)
     evidence.check(replace(Derivation(claim, True, evidence), **changes))
 
 
@@ -91,6 +91,9 @@ def test_exactly_the_true_claims_have_a_set(game, cells):
     value = values(game, n)
     start = value["E" * n * game.rows]
     sets = [listing({w for w in value if value[w] >= least}) for least in (1, 0, -1)]
+    rules = Rules(game, n)
+    going_on = [w for w in value if "E" in w and not rules.spelled(position(rules, w))]
+    answered = [listing({w for w in going_on if -value[w] >= least}) for least in (1, 0, -1)]
     for outcomes, true in [
         (["first"], start < 0),
         (["second"], start > 0),
@@ -100,9 +103,28 @@ def test_exactly_the_true_claims_have_a_set(game, cells):
         claim = Outcomes.of(game, Lengths.of([n]), *outcomes)
         if true:
             check(claim, sets[len(outcomes) - 1])
-        for automaton in [] if true else sets:
+            check(claim, sets[len(outcomes) - 1], answered[len(outcomes) - 1])
+        for automaton, replied in [] if true else [*product(sets, [None]), *zip(sets, answered)]:
             with pytest.raises(Invalid):
-                check(claim, automaton)
+                check(claim, automaton, replied)
+
+
+@st.composite
+def automata(draw):
+    size = draw(st.integers(1, 5))
+    rows = st.tuples(*[st.integers(0, size - 1)] * 3)
+    return words.DFA(draw(st.tuples(*[rows] * size)), draw(st.tuples(*[st.booleans()] * size)))
+
+
+@given(automata(), automata(), st.sampled_from([(1,), (2,), (1, 2)]), st.text("ESO", max_size=7))
+def test_a_set_is_within_a_pre_image_just_if_each_board_has_a_move(boards, target, written, word):
+    whole = pre_image(target, written)
+    outside = combine(lambda inside, has_a_move: inside and not has_a_move, boards, whole)
+    assert within_pre_image(boards, target, written) == (not any(outside.accepts))
+    # However much else is right, one board without a move is noticed.
+    moved = [word[:i] + "ESO"[x] + word[i + 1 :] for i, old in enumerate(word) if old == "E" for x in written]
+    one_more = combine(lambda *inside: any(inside), whole, listing({word}))
+    assert within_pre_image(one_more, target, written) == any(member(target, board) for board in moved)
 
 
 SOO = Game(("SOO",))
@@ -159,6 +181,19 @@ def test_a_closed_set_must_hold_the_start():
         check(Outcomes.of(SOO, ALL_N, "draw", "first"), avoiding("E"))
 
 
+def test_the_answered_boards_must_have_replies_and_hold_every_move():
+    answered = pre_image(combine(lambda safe, won: safe or won, SAFE, spelled(SOO)))
+    check(NO_LOSS, SAFE, answered)
+    with pytest.raises(Invalid, match="said to be answered"):
+        check(NO_LOSS, SAFE, avoiding())
+    without_one = combine(lambda inside, listed: inside and not listed, answered, listing({"EESEE"}))
+    with pytest.raises(Invalid, match="not closed"):
+        check(NO_LOSS, SAFE, without_one)
+    without_a_start = combine(lambda inside, listed: inside and not listed, answered, listing({"EEEEE"}))
+    with pytest.raises(Invalid, match="does not start .* n = 5$"):
+        check(Outcomes.of(SOO, ALL_N, "draw", "first"), SAFE, without_a_start)
+
+
 def test_a_set_proves_only_its_own_n():
     odd = explore(False, lambda odd: [not odd] * 3, bool)
     invariant = combine(lambda safe, odd: safe and odd, SAFE, odd)
@@ -185,6 +220,9 @@ def test_a_set_proves_only_its_own_n():
 def test_malformed_automata_are_refused(evidence):
     with pytest.raises(Invalid):
         check(NO_LOSS, ByClosedSet.read(Data(evidence, "evidence")).boards)
+    with pytest.raises(Invalid):
+        both = {"boards": ByClosedSet(SAFE).write(), "answered": evidence}
+        check(NO_LOSS, SAFE, ByClosedSet.read(Data(both, "evidence")).answered)
 
 
 @pytest.mark.parametrize("limit", ["MAX_DFA_STATES", "MAX_TRACKED_STATES"])
@@ -192,6 +230,8 @@ def test_sizes_are_limited(monkeypatch, limit):
     monkeypatch.setattr(words.limits, limit, 3)
     with pytest.raises(OutOfReach):
         check(NO_LOSS, SAFE)
+    with pytest.raises(OutOfReach):
+        within_pre_image(words.DFA(((0, 0, 0),), (False,)), SAFE, (1, 2))
 
 
 def test_an_automaton_too_deep_to_merge_keeps_its_meaning(monkeypatch):

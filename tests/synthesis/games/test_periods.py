@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, reduce
-from itertools import count
+from itertools import count, product
 from operator import xor
 
 import pytest
@@ -10,6 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from synthesis.letter_games import BETWEEN_TWO_S, COL, DAWSON, LAST, THREE_LETTERS
 
+from sosproof.kernel.model.derivation import Derivation
 from sosproof.kernel.model.game import Game
 from sosproof.kernel.model.lengths import ALL_N, Lengths
 from sosproof.kernel.model.words import PLAYERS, Aim, Seat, Topology
@@ -19,7 +20,7 @@ from sosproof.runtime.errors import Invalid, OutOfReach
 from sosproof.synthesis.games.conditions import for_periodic_tables
 from sosproof.synthesis.games.ledger import Invariant
 from sosproof.synthesis.games.periods import valuation
-from sosproof.synthesis.games.periods.boards import balanced_boards
+from sosproof.synthesis.games.periods.boards import answered_boards, balanced_boards
 from sosproof.synthesis.games.periods.cutting import Cutter
 from sosproof.synthesis.games.periods.method import PeriodicTables
 from sosproof.synthesis.games.periods.simple_parts import Simplicity
@@ -108,30 +109,48 @@ def test_inverse_treblecross_has_the_period_of_liang_and_li(sosproof, tmp_path):
 
 
 def test_dawsons_chess_has_the_period_of_guy_and_smith():
-    """The kernel takes too long for a test, so its check of this set is a benchmark."""
     values = {-1: 0, 0: 0}
     for n in range(1, 300):
         values[n] = mex({values[left - 1] ^ values[n - left - 2] for left in range(n)})
-    win, (table, boards) = first_set(DAWSON, 0)
+    win, found = first_set(DAWSON, 0)
+    table, boards = found.table, found.boards
     assert table.period == 34
     assert all(table.worth(Family("", ""), n) == Worth(values[n]) for n in range(2, 300))
     first, second = (win.started(player, boards) for player in PLAYERS)
     assert all((n in first, n in second) == (values[n] != 0, values[n] == 0) for n in range(1, 300))
+    assert found.answered and verify(Derivation(win.claim(Seat.SECOND, second), True, found.evidence()))
+
+
+def test_the_answered_boards_are_those_with_a_move_to_a_balanced_one():
+    """The table is of misere SO, where a closer without the points needs a move that gains them."""
+    cutter, win = Cutter(MISERE_SO), SafetyGame(MISERE_SO, Aim.WINS)
+    values = Valuation(cutter, Simplicity(0, by_parity=False), 30)
+    runs = ["E" * run for run in range(1, 13)]
+    parts = [left + run + right for run in runs for left, right in [("", ""), ("", "O"), ("S", "O")]][1:]
+    entries = tuple((part, Worth(values.value(part), 2 * values.holds(part, 2))) for part in parts)
+    table = PartTable(entries, settled=13, period=1, last_move_decides=False)
+    balanced, answered = balanced_boards(win, table), answered_boards(win, table)
+    by_a_gain = 0
+    for line in (f"{left}O{middle}OS{right}" for left, middle, right in product(runs, repeat=3)):
+        assert (line in answered) == any(board in balanced for board in win.after_a_move(line)), line
+        position = cutter.split(line)
+        by_a_gain += line in answered and position.closer_moves and not table.worth_of(position).points
+    assert by_a_gain
 
 
 def test_the_closer_wins_the_long_boards_of_sos():
-    win, (table, boards) = first_set(SOS, 4)
+    win, found = first_set(SOS, 4)
     even = Lengths.where(lambda n: n >= 16 and n % 2 == 0, 16, 2)
-    started = win.started(Seat.SECOND, boards)
+    started = win.started(Seat.SECOND, found.boards)
     assert started <= even and (even - started).finite
-    assert verify(Invariant(win, boards, table=table).proof(Seat.SECOND, started))
+    assert verify(Derivation(win.claim(Seat.SECOND, started), True, found.evidence()))
 
 
 def test_the_kernel_refuses_a_table_with_a_wrong_value():
-    win, (table, boards) = first_set(INVERSE_TREBLECROSS, 2)
-    entries = dict(table.entries)
+    win, found = first_set(INVERSE_TREBLECROSS, 2)
+    entries = dict(found.table.entries)
     entries["E" * 6] = Worth(entries["E" * 6].value ^ 1)
-    wrong = balanced_boards(win, replace(table, entries=tuple(entries.items())))
+    wrong = balanced_boards(win, replace(found.table, entries=tuple(entries.items())))
     with pytest.raises(Invalid, match="not closed"):
         verify(Invariant(win, wrong).proof(Seat.SECOND, Lengths.of([10])))
 

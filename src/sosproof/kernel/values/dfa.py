@@ -5,9 +5,11 @@ Symbol 0 is the empty cell, and the letters of the alphabet follow.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from heapq import heappop, heappush
 from itertools import count
 from operator import itemgetter
 from typing import TypeVar
@@ -151,6 +153,35 @@ def pre_image(dfa: DFA, written: Sequence[int] | None = None) -> DFA:
                 yield successor, later - sinks
 
     return explore((0, frozenset[int]()), after, lambda state: any(accepts[q] for q in state[1]))
+
+
+def within_pre_image(source: DFA, target: DFA, written: Sequence[int]) -> bool:
+    """Whether from every board of `source`, writing one of these letters leads into `target`.
+
+    It follows the states of `pre_image` beside those of `source`. A state is skipped if a visited one differs
+    only in having fewer moves, since what fails after it also fails after that one. Small sets come first.
+    """
+    table, columns, tracked = target.table, list(zip(*target.table)), 0
+    dead = {q for q, row in enumerate(table) if set(row) == {q} and not target.accepts[q]}
+    visited: dict[tuple[int, int], list[Row]] = defaultdict(list)  # a tuple is far smaller than a set
+    waiting: list[tuple[int, int, int, Row]] = [(0, 0, 0, ())]
+    while waiting:
+        _, p, same, moved = heappop(waiting)
+        tracked += 1 + len(moved) + len(visited[p, same])
+        if tracked > limits.MAX_TRACKED_STATES or len(visited) > limits.MAX_DFA_STATES:
+            raise OutOfReach(_TOO_LARGE)
+        if any(map(set(moved).issuperset, visited[p, same])):
+            continue
+        visited[p, same].append(moved)
+        if source.accepts[p] and not any(target.accepts[q] for q in moved):
+            return False
+        for symbol, column in enumerate(columns):
+            later = set(map(column.__getitem__, moved))
+            if symbol == 0:  # the move may be made here
+                later.update(table[same][letter] for letter in written)
+            alive = tuple(later - dead)
+            heappush(waiting, (len(alive), source.table[p][symbol], column[same], alive))
+    return True
 
 
 def one_move_apart(source: DFA, target: DFA, written: Sequence[int]) -> bool:

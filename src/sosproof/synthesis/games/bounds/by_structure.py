@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import product
 
 from sosproof.kernel.formulas.claims import Goal
+from sosproof.kernel.model.derivation import Derivation
 from sosproof.kernel.model.lengths import Lengths
 from sosproof.kernel.model.words import PLAYERS, Aim, Seat
+from sosproof.kernel.values.closed_sets import ByClosedSet
 from sosproof.runtime import limits
 
 from .. import rings
@@ -17,12 +20,23 @@ from ..plain_strategies import plain_strategies, proof_by
 from .pursuit import Effort, Pursuit
 
 
+@dataclass(frozen=True)
+class _Tabled(Invariant):
+    """A table may give the kernel more than its closed set."""
+
+    evidence: ByClosedSet = field(kw_only=True)
+
+    def proof(self, player: Seat, lengths: Lengths) -> Derivation:
+        return Derivation(self.safety.claim(player, lengths), True, self.evidence)
+
+
 def by_tables(pursuit: Pursuit, effort: Effort) -> Iterator[Bound]:
     small = Lengths.of(range(limits.TABLES_FROM))
-    for table, boards in PeriodicTables(pursuit.win).closed_sets(
-        effort.strays, lambda: pursuit.ledger.open - small
-    ):
-        yield from pursuit.offer(Invariant(pursuit.win, boards, table=table))
+    tables = PeriodicTables(pursuit.win)
+    for found in tables.closed_sets(effort.strays, lambda: pursuit.ledger.open - small):
+        yield from pursuit.offer(
+            _Tabled(pursuit.win, found.boards, table=found.table, evidence=found.evidence())
+        )
 
 
 def by_cuts(pursuit: Pursuit, effort: Effort) -> Iterator[Bound]:

@@ -6,6 +6,7 @@ So every empty cell counts 1 as it is read, and once more if it turns out to lie
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -22,18 +23,26 @@ from .table import PartTable, Worth, family_of
 
 _OUTSIDE = -1  # in place of a state, between parts
 
+Gains = frozenset[Worth]  # for each move that brings points: by how much it changes the value, and how many
+_NO_GAINS: Gains = frozenset()
+
 
 class _Tally(NamedTuple):
     state: int  # of the part that is being read
     value: int
     points: int
+    gains: Gains  # by a move in one of the parts, while points are lacking
 
 
 class _TableReader:
     """A minimal automaton that gives each part its worth."""
 
-    def __init__(self, table: PartTable, cutter: Cutter, contents: str) -> None:
-        worths = {image: worth for part, worth in table.entries for image in cutter.images(part)}
+    def __init__(self, table: PartTable, cutter: Cutter, contents: str, gains: Mapping[str, Gains]) -> None:
+        worths = {
+            image: (worth, gains.get(part, _NO_GAINS))
+            for part, worth in table.entries
+            for image in cutter.images(part)
+        }
         # A long run must be read through its whole period, also at the lengths that end no part.
         runs = {
             family.left + EMPTY * (table.settled + table.period - 1)
@@ -50,26 +59,28 @@ class _TableReader:
         # One more state is for the words that begin no part.
         rows = [tuple(successor(prefix, content) for content in contents) for prefix in prefixes]
         rows.append((dead,) * len(contents))
-        self._worths: list[Worth | None] = [None, *dict.fromkeys(worths.values())]
+        self._worths: list[tuple[Worth, Gains] | None] = [None, *dict.fromkeys(worths.values())]
         labels = [self._worths.index(worths.get(prefix)) for prefix in prefixes] + [0]
         self._rows, self._labels = minimised(rows, labels)
         self._contents = contents
         self.follow = cache(self._follow)
 
     def _follow(self, tally: _Tally, written: str) -> _Tally | None:
-        state, value, points = tally
+        state, value, points, gains = tally
         for sign in written:
             if sign == CUT:
-                worth = Worth(0) if state == _OUTSIDE else self._worths[self._labels[state]]
-                if worth is None:
+                known = (Worth(0), _NO_GAINS) if state == _OUTSIDE else self._worths[self._labels[state]]
+                if known is None:
                     return None
+                worth, more = known
                 state, value, points = 0, value ^ worth.value, min(points + worth.points, ENOUGH)
+                gains = gains | more if points < ENOUGH else _NO_GAINS
             else:
                 state = self._rows[state][self._contents.index(sign)]
                 value ^= sign == EMPTY
                 if not self._labels[state] and set(self._rows[state]) == {state}:
                     return None
-        return _Tally(state, value, points)
+        return _Tally(state, value, points, gains)
 
 
 class _WallMarker:
@@ -117,14 +128,36 @@ class _State(NamedTuple):
 
 def balanced_boards(win: SafetyGame, table: PartTable) -> DFA:
     """The safe boards that are worth 0, and on which a closer has the points."""
+    return _boards(win, table, {}, own_turn=False)
+
+
+def answered_boards(win: SafetyGame, table: PartTable) -> DFA:
+    """Boards of the table's parts that have a move to a balanced one, and those with a win in one.
+
+    By Sprague and Grundy, any value but 0 promises that move. So the automaton need not remember which values
+    a move can give, as that of a pre-image must, except while a closer lacks points.
+    """
+    cutter = Cutter(win.game)
+    gains = {part: frozenset(_gains(table, cutter, part, worth)) for part, worth in table.entries}
+    return _boards(win, table, gains, own_turn=True) | win.can_win
+
+
+def _gains(table: PartTable, cutter: Cutter, part: str, worth: Worth) -> Iterator[Worth]:
+    for option in map(table.worth_of, cutter.options(part)):
+        if option and option.points > worth.points:
+            yield Worth(option.value ^ worth.value, option.points - worth.points)
+
+
+def _boards(win: SafetyGame, table: PartTable, gains: Mapping[str, Gains], own_turn: bool) -> DFA:
+    """On the opponent's turn there are no gains to be had."""
     cutter, contents, safe = Cutter(win.game), win.game.contents, win.safe
-    parts, reader = Parts(cutter.words), _TableReader(table, cutter, contents)
+    parts, reader = Parts(cutter.words), _TableReader(table, cutter, contents, gains)
     marker = _WallMarker(cutter) if cutter.has_walls else _PairMarker(cutter)
     mark, unsafe = cache(marker.read), safe.sink(False)
 
     def advance(place: Reader, tally: _Tally, marked: str) -> tuple[Reader, _Tally | None]:
         place, written = parts.read(place, marked)
-        tally = _Tally(tally.state, tally.value ^ marked.count(EMPTY) % 2, tally.points)
+        tally = tally._replace(value=tally.value ^ marked.count(EMPTY) % 2)
         return place, reader.follow(tally, written)
 
     def step(state: _State, symbol: int) -> _State | None:
@@ -136,7 +169,7 @@ def balanced_boards(win: SafetyGame, table: PartTable) -> DFA:
             tally = reader.follow(tally, CUT)
             if tally is None:
                 return None
-            tally = _Tally(_OUTSIDE, tally.value, tally.points)
+            tally = tally._replace(state=_OUTSIDE)
         is_closer = state.is_closer != (contents[symbol] == EMPTY)
         needs_points = not table.last_move_decides and tally.points < ENOUGH
         return _State(safe.table[state.safe][symbol], remembered, place, tally, is_closer and needs_points)
@@ -146,7 +179,11 @@ def balanced_boards(win: SafetyGame, table: PartTable) -> DFA:
         tally = tally and reader.follow(tally, parts.rest(place))
         if tally is None or not safe.accepts[state.safe]:
             return False
-        return tally.value == 0 and (tally.points == ENOUGH or not state.is_closer)
+        if state.is_closer and tally.points < ENOUGH:
+            lacking = ENOUGH - tally.points
+            return any(gain.value == tally.value and gain.points >= lacking for gain in tally.gains)
+        return (tally.value != 0) == own_turn
 
-    start = _State(0, marker.start, START, _Tally(_OUTSIDE, 0, 0), not table.last_move_decides)
+    is_closer = not (own_turn or table.last_move_decides)
+    start = _State(0, marker.start, START, _Tally(_OUTSIDE, 0, 0, _NO_GAINS), is_closer)
     return explore(contents, start, lambda state: [step(state, it) for it in range(len(contents))], accepts)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
@@ -58,6 +59,13 @@ class Closure:
 
     def require_move(self, line: str, value: int, points: int) -> None:
         self._grant(_Wish(position, value, points) for position in self._cutter.options(line))
+
+    def require_all_points(self) -> None:
+        """Of each part so far that has them, if its whole family can be entered with them."""
+        for part in list(self._worths):
+            if self._valuation.holds(part, ENOUGH):
+                with suppress(OutOfReach):
+                    self.require(part, ENOUGH)
 
     def table(self) -> PartTable:
         while self._due:

@@ -6,19 +6,24 @@ It begins with the simplest parts and short lines. Less simple parts may win mor
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sosproof.automata.boards import with_lengths
+from sosproof.automata.border import to_kernel
 from sosproof.automata.dfa import DFA
+from sosproof.kernel.model.derivation import Derivation
 from sosproof.kernel.model.game import EMPTY
 from sosproof.kernel.model.lengths import ALL_N, Lengths
 from sosproof.kernel.model.words import Seat
+from sosproof.kernel.theorem import verify
+from sosproof.kernel.values.closed_sets import ByClosedSet
 from sosproof.runtime import limits
-from sosproof.runtime.errors import OutOfReach
+from sosproof.runtime.errors import Invalid, OutOfReach
 
 from ..counterexamples import counterexamples
 from ..safety_game import SafetyGame
-from .boards import balanced_boards
+from .boards import answered_boards, balanced_boards
 from .closing import Closure
 from .cutting import Cutter
 from .search import ENOUGH
@@ -30,6 +35,12 @@ from .valuation import Valuation
 class TabledSet(NamedTuple):
     table: PartTable
     boards: DFA
+    answered: DFA | None = None  # the boards on which the winner replies, if the table holds all their parts
+
+    def evidence(self) -> ByClosedSet:
+        return ByClosedSet(
+            to_kernel(self.boards), None if self.answered is None else to_kernel(self.answered)
+        )
 
 
 class _Start(NamedTuple):
@@ -122,17 +133,30 @@ class PeriodicTables:
                         value and self._cutter.has_walls
                     ):  # the set could do without it, but a reader could not
                         closure.require(EMPTY * n, 0)
+            if not self._cutter.has_walls and self._is_complete(closure.table()):
+                closure.require_all_points()  # most states of the answered boards are for lacking points
             return closure.table()
         except OutOfReach:
             return None
 
+    def _is_complete(self, table: PartTable) -> bool:
+        """Whether every move leaves only parts of the table, as in an octal game."""
+        options = (option for part, _ in table.entries for option in self._cutter.options(part))
+        return all(table.worth_of(option) is not None for option in options)
+
     def _closed(self, table: PartTable) -> TabledSet | None:
-        game = self._win.game
-        boards = balanced_boards(self._win, table)
-        if game.targets:  # a shorter board is drawn, whoever moves last
-            boards &= with_lengths(game, ALL_N - Lengths.of(range(min(map(len, game.targets)))))
+        win, game = self._win, self._win.game
+        # A shorter board is drawn, whoever moves last.
+        long_enough = with_lengths(game, ALL_N - Lengths.of(range(min(map(len, game.targets), default=0))))
         try:
-            return None if counterexamples(self._win, boards) else TabledSet(table, boards)
+            boards = balanced_boards(win, table) & long_enough
+            if self._is_complete(table):
+                found = TabledSet(table, boards, answered_boards(win, table) & long_enough)
+                claim = win.claim(Seat.FIRST, win.started(Seat.FIRST, boards))
+                with suppress(Invalid):
+                    verify(Derivation(claim, True, found.evidence()))
+                    return found
+            return None if counterexamples(win, boards) else TabledSet(table, boards)
         except OutOfReach as reached:
             raise OutOfReach(f"the values repeat with period {table.period}, but {reached}") from reached
 

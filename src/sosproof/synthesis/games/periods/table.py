@@ -9,7 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sosproof.kernel.model.game import EMPTY
+from sosproof.kernel.values.parts import Sum
 from sosproof.runtime import limits
+
+from .search import ENOUGH
 
 _RUN = re.compile(f"{EMPTY}+")
 
@@ -61,6 +64,16 @@ class PartTable:
 
     def worth(self, family: Family, run: int) -> Worth | None:
         return self._worths.get(family.member(self.reduced(run)))
+
+    def worth_of(self, position: Sum) -> Worth | None:
+        """None if the table lacks one of its parts."""
+        value, points = position.spare, 0
+        for part in position.parts:
+            worth = self.worth(*family_of(part))
+            if worth is None:
+                return None
+            value, points = value ^ worth.value, min(points + worth.points, ENOUGH)
+        return Worth(value, points)
 
     @cached_property
     def families(self) -> tuple[Family, ...]:
