@@ -22,6 +22,7 @@ from sosproof.synthesis.games.ledger import Invariant
 from sosproof.synthesis.games.periods import valuation
 from sosproof.synthesis.games.periods.boards import answered_boards, balanced_boards
 from sosproof.synthesis.games.periods.cutting import Cutter
+from sosproof.synthesis.games.periods.ground import learned_ground
 from sosproof.synthesis.games.periods.method import PeriodicTables
 from sosproof.synthesis.games.periods.simple_parts import Simplicity
 from sosproof.synthesis.games.periods.table import Family, PartTable, Worth
@@ -30,6 +31,7 @@ from sosproof.synthesis.games.safety_game import SafetyGame
 
 INVERSE_TREBLECROSS = Game((), alphabet="X", forbidden=("XXX",), payoff=LAST)
 SOS, MISERE_SO = Game(("SOS",)), Game(("SO",), misere=True)
+SOS_OOOO = Game(("SOS", "OOOO"))
 GAMES = [INVERSE_TREBLECROSS, MISERE_SO, Game(("SSO", "SOS")), Game(("SOS", "OSSO")), Game(("SSO", "OSS"))]
 
 
@@ -144,6 +146,39 @@ def test_the_closer_wins_the_long_boards_of_sos():
     started = win.started(Seat.SECOND, found.boards)
     assert started <= even and (even - started).finite
     assert verify(Derivation(win.claim(Seat.SECOND, started), True, found.evidence()))
+
+
+@cache
+def ground_of(game):
+    return learned_ground(SafetyGame(game, Aim.NEVER_LOSES), nodes=1 << 19, states=160, rounds=25)
+
+
+@pytest.mark.parametrize("game", [SOS, SOS_OOOO])
+def test_a_value_that_rests_on_the_ground_is_true(game):
+    cutter = Cutter(game, ground_of(game))
+    values, found = Valuation(cutter, Simplicity(2, by_parity=False), 30), set()
+    for part in map("".join, product("ESO", repeat=7)):
+        if is_quiet(game, part) and cutter.split(part).parts == (part,):
+            assert values.value(part) in (None, nim_value(game, part))
+            worth = cutter.ground_worth(part)
+            assert worth is None or worth.value == values.value(part)
+            assert all(cutter.ground_worth(image) == worth for image in cutter.images(part))
+            found.add((worth is not None, cutter.strays(part) > 2, values.value(part)))
+    assert (True, True, 0) in found  # which only the ground can give
+    assert game == SOS or (False, False, 3) in found
+
+
+def test_a_table_adds_to_its_ground_what_wins_the_long_boards_of_sos():
+    win = SafetyGame(SOS, Aim.WINS)
+    even = Lengths.where(lambda n: n >= 16 and n % 2 == 0, 16, 2)
+    found = next(PeriodicTables(win, ground_of(SOS)).for_closers(4, lambda: even))
+    started = win.started(Seat.SECOND, found.boards)
+    assert started <= even and (even - started).finite
+    assert verify(Derivation(win.claim(Seat.SECOND, started), True, found.evidence()))
+    assert all(worth.points for _, worth in found.table.entries)
+    without_ground = balanced_boards(win, replace(found.table, ground=None))
+    with pytest.raises(Invalid, match="not closed"):
+        verify(Invariant(win, without_ground).proof(Seat.SECOND, started))
 
 
 def test_the_kernel_refuses_a_table_with_a_wrong_value():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -12,11 +13,14 @@ from sosproof.kernel.model.lengths import Lengths
 from sosproof.kernel.model.words import PLAYERS, Aim, Seat
 from sosproof.kernel.values.closed_sets import ByClosedSet
 from sosproof.runtime import limits
+from sosproof.runtime.errors import OutOfReach
 
 from .. import rings
 from ..ledger import Bound, Invariant
-from ..periods.method import PeriodicTables
+from ..periods.ground import learned_ground
+from ..periods.method import PeriodicTables, TabledSet
 from ..plain_strategies import plain_strategies, proof_by
+from .by_openings import paired
 from .pursuit import Effort, Pursuit
 
 
@@ -31,12 +35,28 @@ class _Tabled(Invariant):
 
 
 def by_tables(pursuit: Pursuit, effort: Effort) -> Iterator[Bound]:
-    small = Lengths.of(range(limits.TABLES_FROM))
-    tables = PeriodicTables(pursuit.win)
-    for found in tables.closed_sets(effort.strays, lambda: pursuit.ledger.open - small):
+    for found in _tables(pursuit, effort):
         yield from pursuit.offer(
             _Tabled(pursuit.win, found.boards, table=found.table, evidence=found.evidence())
         )
+
+
+def _tables(pursuit: Pursuit, effort: Effort) -> Iterator[TabledSet]:
+    """A ground is tried where a table alone will not do, if a closer's set with a losing pair was learned."""
+
+    def wanted() -> Lengths:
+        return pursuit.ledger.open - Lengths.of(range(limits.TABLES_FROM))
+
+    alone = PeriodicTables(pursuit.win).closed_sets(effort.strays, wanted)
+    if not (pursuit.held and pursuit.held & paired(pursuit, pursuit.win)):
+        yield from alone
+        return
+    with suppress(OutOfReach):
+        yield from alone
+    if wanted().finite:
+        return
+    if ground := learned_ground(pursuit.draw, effort.nodes, effort.states, effort.rounds):
+        yield from PeriodicTables(pursuit.win, ground).for_closers(max(effort.strays), wanted)
 
 
 def by_cuts(pursuit: Pursuit, effort: Effort) -> Iterator[Bound]:

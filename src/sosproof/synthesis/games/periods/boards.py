@@ -18,13 +18,14 @@ from sosproof.kernel.values.parts import WALL
 from ..parts import CUT, START, Parts, Reader
 from ..safety_game import SafetyGame
 from .cutting import Cutter, repeated
-from .search import ENOUGH
-from .table import PartTable, Worth, family_of
+from .table import ENOUGH, PartTable, Worth, family_of
 
 _OUTSIDE = -1  # in place of a state, between parts
 
 Gains = frozenset[Worth]  # for each move that brings points: by how much it changes the value, and how many
 _NO_GAINS: Gains = frozenset()
+_Known = tuple[Worth, Gains]  # of a part
+_Row = tuple[int, ...]
 
 
 class _Tally(NamedTuple):
@@ -32,6 +33,21 @@ class _Tally(NamedTuple):
     value: int
     points: int
     gains: Gains  # by a move in one of the parts, while points are lacking
+
+
+def _with_further_parts(
+    rows: list[_Row], known: list[_Known | None], parts: DFA, of_those: _Known
+) -> tuple[list[_Row], list[_Known | None]]:
+    """The product of two automata. What the first knows of a part comes first."""
+    pairs, numbers, product = [(0, 0)], {(0, 0): 0}, []
+    for p, q in pairs:  # which grows meanwhile
+        successors = list(zip(rows[p], parts.table[q]))
+        for pair in successors:
+            if pair not in numbers:
+                numbers[pair] = len(pairs)
+                pairs.append(pair)
+        product.append(tuple(numbers[pair] for pair in successors))
+    return product, [known[p] or (of_those if parts.accepts[q] else None) for p, q in pairs]
 
 
 class _TableReader:
@@ -59,9 +75,11 @@ class _TableReader:
         # One more state is for the words that begin no part.
         rows = [tuple(successor(prefix, content) for content in contents) for prefix in prefixes]
         rows.append((dead,) * len(contents))
-        self._worths: list[tuple[Worth, Gains] | None] = [None, *dict.fromkeys(worths.values())]
-        labels = [self._worths.index(worths.get(prefix)) for prefix in prefixes] + [0]
-        self._rows, self._labels = minimised(rows, labels)
+        known = [*map(worths.get, prefixes), None]
+        for worth, parts in cutter.ground_worths.items():
+            rows, known = _with_further_parts(rows, known, parts, (worth, _NO_GAINS))
+        self._worths = list(dict.fromkeys([None, *known]))
+        self._rows, self._labels = minimised(rows, list(map(self._worths.index, known)))
         self._contents = contents
         self.follow = cache(self._follow)
 
@@ -104,8 +122,8 @@ class _PairMarker:
     start = ""
 
     def __init__(self, cutter: Cutter) -> None:
-        self._pairs = cutter.pairs
-        self._begun = {pair[:end] for pair in cutter.pairs for end in range(len(pair))}
+        self._pairs = cutter.cut_pairs
+        self._begun = {pair[:end] for pair in self._pairs for end in range(len(pair))}
 
     def read(self, cells: str, content: str) -> tuple[str, str]:
         cells += content
@@ -137,7 +155,7 @@ def answered_boards(win: SafetyGame, table: PartTable) -> DFA:
     By Sprague and Grundy, any value but 0 promises that move. So the automaton need not remember which values
     a move can give, as that of a pre-image must, except while a closer lacks points.
     """
-    cutter = Cutter(win.game)
+    cutter = Cutter(win.game, table.ground)
     gains = {part: frozenset(_gains(table, cutter, part, worth)) for part, worth in table.entries}
     return _boards(win, table, gains, own_turn=True) | win.can_win
 
@@ -150,7 +168,7 @@ def _gains(table: PartTable, cutter: Cutter, part: str, worth: Worth) -> Iterato
 
 def _boards(win: SafetyGame, table: PartTable, gains: Mapping[str, Gains], own_turn: bool) -> DFA:
     """On the opponent's turn there are no gains to be had."""
-    cutter, contents, safe = Cutter(win.game), win.game.contents, win.safe
+    cutter, contents, safe = Cutter(win.game, table.ground), win.game.contents, win.safe
     parts, reader = Parts(cutter.words), _TableReader(table, cutter, contents, gains)
     marker = _WallMarker(cutter) if cutter.has_walls else _PairMarker(cutter)
     mark, unsafe = cache(marker.read), safe.sink(False)
@@ -170,7 +188,8 @@ def _boards(win: SafetyGame, table: PartTable, gains: Mapping[str, Gains], own_t
             if tally is None:
                 return None
             tally = tally._replace(state=_OUTSIDE)
-        is_closer = state.is_closer != (contents[symbol] == EMPTY)
+        # With a ground, the player needs points whoever would fill the last cell.
+        is_closer = bool(table.ground) or state.is_closer != (contents[symbol] == EMPTY)
         needs_points = not table.last_move_decides and tally.points < ENOUGH
         return _State(safe.table[state.safe][symbol], remembered, place, tally, is_closer and needs_points)
 

@@ -20,8 +20,7 @@ from sosproof.runtime import limits
 from sosproof.runtime.errors import OutOfReach
 
 from .cutting import Cutter
-from .search import ENOUGH
-from .table import PartTable, Worth, family_of
+from .table import ENOUGH, PartTable, Worth, family_of
 from .valuation import Valuation
 
 
@@ -49,7 +48,7 @@ class Closure:
         )
         self._long_run = max(self._shortest_run, limits.LONG_RUN)
         self._entered = self._work = 0
-        self._strays = cache(cutter.strays)
+        self._strays, self._ground_worth = cache(cutter.strays), cache(cutter.ground_worth)
         self._with_its_family = cache(self._members)
 
     def require(self, line: str, points: int) -> None:
@@ -72,7 +71,9 @@ class Closure:
             self._do_duties(*self._due.popleft())
         longest = self._settled + self._period
         entries = sorted(entry for entry in self._worths.items() if family_of(entry[0])[1] < longest)
-        return PartTable(tuple(entries), self._settled, self._period, self._cutter.has_walls)
+        return PartTable(
+            tuple(entries), self._settled, self._period, self._cutter.has_walls, self._cutter.ground
+        )
 
     def _do_duties(self, part: str, points: int) -> None:
         value = self._worths[part].value
@@ -117,14 +118,18 @@ class Closure:
     def _is_met(self, wish: _Wish) -> bool:
         value, points = wish.position.spare, 0
         for part in wish.position.parts:
-            worth = self._worths.get(part)
+            worth = self._worth(part)
             if worth is None:
                 return False
             value, points = value ^ worth.value, points + worth.points
         return (value != wish.value) == wish.differing and points >= wish.points
 
     def _is_simple(self, position: Sum) -> bool:
-        return all(self._strays(part) <= self._valuation.simplicity.strays for part in position.parts)
+        most = self._valuation.simplicity.strays
+        return all(self._strays(part) <= most or self._ground_worth(part) for part in position.parts)
+
+    def _worth(self, part: str) -> Worth | None:
+        return self._worths.get(part) or self._ground_worth(part)
 
     def _value(self, position: Sum, patience: int = ENDLESS) -> int:
         """Negative if it has none."""
@@ -153,7 +158,8 @@ class Closure:
             yield sum(self._cost(*entry) for entry in entries), wish, entries
 
     def _has(self, part: str, points: int) -> bool:
-        return part in self._worths and self._worths[part].points >= points
+        worth = self._worth(part)
+        return worth is not None and worth.points >= points
 
     def _cost(self, part: str, points: int) -> int:
         """A guess at the further entries that it will bring."""

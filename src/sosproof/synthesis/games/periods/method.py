@@ -1,6 +1,7 @@
 """Looks for a period in the values of empty lines, and then for a table of parts that bears it out.
 
 It begins with the simplest parts and short lines. Less simple parts may win more games, or shorter boards.
+With a ground, the period is that of the ground, and the table has only the parts that it must add.
 """
 
 from __future__ import annotations
@@ -26,9 +27,9 @@ from ..safety_game import SafetyGame
 from .boards import answered_boards, balanced_boards
 from .closing import Closure
 from .cutting import Cutter
-from .search import ENOUGH
+from .ground import AS_CLOSER, period_of
 from .simple_parts import Simplicity
-from .table import PartTable
+from .table import ENOUGH, PartTable
 from .valuation import Valuation
 
 
@@ -53,8 +54,8 @@ class _Start(NamedTuple):
 class PeriodicTables:
     """`win` is the aim to win, which has the same closed sets for both players."""
 
-    def __init__(self, win: SafetyGame) -> None:
-        self._win, self._cutter = win, Cutter(win.game)
+    def __init__(self, win: SafetyGame, ground: DFA | None = None) -> None:
+        self._win, self._ground, self._cutter = win, ground, Cutter(win.game, ground)
         self._went_far = False  # to long lines, which were all won; more strays would only repeat that work
 
     def closed_sets(
@@ -73,6 +74,16 @@ class PeriodicTables:
                 yield found
         if failure:
             raise failure
+
+    def for_closers(self, most_strays: int, wanted: Callable[[], Lengths]) -> Iterator[TabledSet]:
+        """The same with the ground, while endlessly many n are wanted. Each further stray costs more."""
+        assert self._ground
+        for strays in range(most_strays + 1):
+            valuation = Valuation(self._cutter, Simplicity(strays, by_parity=False), limits.SHORT_HORIZON)
+            if found := self._on_the_ground(valuation, period_of(self._ground), wanted()):
+                yield found
+            if wanted().finite:
+                return
 
     def _valuation(self, strays: int) -> Valuation:
         """Where a target wins, cells that never fill come in pairs as a rule, and then parity decides."""
@@ -103,6 +114,25 @@ class PeriodicTables:
                 self._went_far = True
         return None
 
+    def _on_the_ground(self, valuation: Valuation, period: int, wanted: Lengths) -> TabledSet | None:
+        """For each closer who wins all the longer lines. One who wins none gets no further horizon."""
+        hoped = {
+            closer: lengths & wanted for closer, lengths in AS_CLOSER.items() if not (lengths & wanted).finite
+        }
+        for cells in (cells for cells in limits.TABLE_HORIZONS if cells <= limits.SHORT_HORIZON):
+            won: dict[int, _Start] = {}
+            for closer, lengths in list(hoped.items()):
+                starts = {n: self._start(valuation, n) for n in range(cells + 1) if n in lengths}
+                if all(start.winner == closer for n, start in starts.items() if 2 * n >= cells):
+                    won |= starts
+                elif not any(start.winner == closer for start in starts.values()):
+                    del hoped[closer]
+            closure = Closure(self._cutter, valuation, period, cells)
+            table = self._table(closure, dict(sorted(won.items()))) if won else None
+            if table and (found := self._closed(table)):
+                return found
+        return None
+
     def _beside_a_letter(self, valuation: Valuation, n: int) -> list[int | None]:
         """The values of n cells with a letter near one end, whose period may exceed the empty line's."""
         near = EMPTY * (self._cutter.reach - 1)
@@ -110,9 +140,12 @@ class PeriodicTables:
         return [valuation.value(line) for line in lines]
 
     def _points(self, player: Seat, n: int) -> int:
-        """Only the closer could make the last safe move and yet not win, by filling the board."""
-        closer = Seat.FIRST if n % 2 == 1 else Seat.SECOND
-        return ENOUGH if player == closer and not self._cutter.has_walls else 0
+        """Only the closer could make the last safe move and yet not win, by filling the board.
+
+        With a ground, both keep the points, so that the automaton need not tell them apart.
+        """
+        is_closer = n in AS_CLOSER[player]
+        return ENOUGH if self._ground or (is_closer and not self._cutter.has_walls) else 0
 
     def _start(self, valuation: Valuation, n: int) -> _Start:
         line = EMPTY * n
@@ -142,7 +175,7 @@ class PeriodicTables:
     def _is_complete(self, table: PartTable) -> bool:
         """Whether every move leaves only parts of the table, as in an octal game."""
         options = (option for part, _ in table.entries for option in self._cutter.options(part))
-        return all(table.worth_of(option) is not None for option in options)
+        return not self._ground and all(table.worth_of(option) is not None for option in options)
 
     def _closed(self, table: PartTable) -> TabledSet | None:
         win, game = self._win, self._win.game

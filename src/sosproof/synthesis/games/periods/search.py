@@ -6,6 +6,7 @@ Its values are true ones, but a part may have none:
   value or has a reply that restores v. Only sums of simple parts that have values count.
 - The closer must also keep a cell empty. A part has 2 points if it can be played so, and 1 point if one move
   that changes its value by 1 makes it so. Of two parts with 1 point, the opponent can spoil only one.
+- A part of the ground has its value without search. It has points only by a losing pair, or if it is simple.
 
 In Inverse Treblecross, a lone X parts nothing, but the winner can always answer it so that a part has two
 empty cells at most beside its run.
@@ -28,10 +29,18 @@ from sosproof.engines.search.fast.machine import (
 from sosproof.engines.search.fast.moves import ATTACK, list_moves, play
 from sosproof.engines.search.fast.table import recall, remember
 
-from .simple_parts import are_simple, cut, goes_by_parity, list_simple_moves, losing_pairs
+from .simple_parts import (
+    are_simple,
+    cut,
+    goes_by_parity,
+    is_ground,
+    is_simple,
+    list_simple_moves,
+    losing_pairs,
+)
+from .table import ENOUGH
 
 NO_VALUE = -1
-ENOUGH = 2  # points
 MOST_VALUE = 31
 
 # A question is its kind, plus _KINDS times some points, plus _STEP times a value.
@@ -105,6 +114,8 @@ def _answer(state: Pointer, s: Mask, o: Mask, asked: int) -> int:
     if kind == VALUE:
         if facts & (1 << _VALUE_BITS) - 1:
             return (facts & (1 << _VALUE_BITS) - 1) - 2
+        if is_ground(state, s, o):
+            return count(s & o) & 1
         most = count(s & o) & 1 if by_parity else MOST_VALUE
         while value < most and _answer(state, s, o, question(REACHES, value, word(0))):
             value += 1
@@ -116,6 +127,8 @@ def _answer(state: Pointer, s: Mask, o: Mask, asked: int) -> int:
         if kind == HOLDS:
             return 1
         points = 0
+    if kind == HOLDS and not is_simple(state, s, o):
+        return 0
     yes = _yes_bit(kind, value, points)
     if facts & (yes | yes << 1):
         return 1 if facts & yes else 0

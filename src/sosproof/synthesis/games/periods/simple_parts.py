@@ -2,6 +2,7 @@
 
 A part is *simple* if few of its empty cells are *strays*: outside its longest run, and in no losing pair.
 There are only so many for each length of that run, so a search that keeps to them reaches long boards.
+With a ground, no pair cuts the line, and so its cells are strays too.
 """
 
 from __future__ import annotations
@@ -24,12 +25,14 @@ from sosproof.engines.search.fast.machine import (
 )
 from sosproof.engines.search.fast.moves import play
 from sosproof.engines.search.fast.parts import insert, split
-from sosproof.kernel.model.game import Game
 from sosproof.kernel.model.rules import Rules
 
-# These words follow the usual header. Then each losing pair has its length and its two masks.
-_STRAYS, _BY_PARITY, _PAIR_COUNT, _PAIRS = range(4)
-_PAIR_WORDS = 3
+from .cutting import Cutter
+
+# These words follow the usual header. Then each losing pair has its length and its two masks. The automaton
+# of the ground, if there is one, comes last: for each state its three successors, and whether it accepts.
+_STRAYS, _BY_PARITY, _GROUND, _PAIR_COUNT, _PAIRS = range(5)
+_PAIR_WORDS, _STATE_WORDS = 3, 4
 
 
 class Simplicity(NamedTuple):
@@ -39,11 +42,33 @@ class Simplicity(NamedTuple):
     )
 
 
-def header(game: Game, cells: int, simplicity: Simplicity, pairs: tuple[str, ...]) -> list[int]:
-    words = [*layout.header(Rules(game, cells)), *simplicity, len(pairs)]
-    for pair in pairs:
-        words += [len(pair), *layout.line(game, pair)]
+def header(cutter: Cutter, cells: int, simplicity: Simplicity) -> list[int]:
+    usual = layout.header(Rules(cutter.game, cells))
+    words = [*usual, *simplicity, 0, len(cutter.pairs)]
+    for pair in cutter.pairs:
+        words += [len(pair), *layout.line(cutter.game, pair)]
+    if cutter.ground:
+        words[len(usual) + _GROUND] = len(words)
+        for row, accepts in zip(cutter.ground.table, cutter.ground.accepts):
+            words += [*row, accepts]
     return words
+
+
+@compiled
+def _ground(state: Pointer) -> int:
+    """Where its automaton begins; 0 if there is none."""
+    return state[state[layout.SYMMETRIES_END] + _GROUND]
+
+
+@compiled
+def is_ground(state: Pointer, s: Mask, o: Mask) -> bool:
+    first = row = _ground(state)
+    if not first:
+        return False
+    for cell in range(extent(s | o)):
+        symbol = count(bit(cell) & ~o) + 2 * count(bit(cell) & ~s)
+        row = first + _STATE_WORDS * state[row + symbol]
+    return state[row + _STATE_WORDS - 1] != 0
 
 
 @compiled
@@ -71,7 +96,7 @@ def losing_pairs(state: Pointer, s: Mask, o: Mask) -> tuple[Mask, Mask, Mask]:
 def cut(state: Pointer, s: Mask, o: Mask, parts: Pointer) -> tuple[int, int]:
     """As `split`. A losing pair with empty cells on both sides also ends one part, and begins the next."""
     firsts, lasts, _ = losing_pairs(state, s, o)
-    if not firsts:
+    if not firsts or _ground(state):
         return split(state, s, o, parts)
     pieces, number, spare, begin = scratch_masks(), 0, 0, 0
     while begin >= 0:
@@ -91,7 +116,9 @@ def cut(state: Pointer, s: Mask, o: Mask, parts: Pointer) -> tuple[int, int]:
 
 @compiled
 def strays(state: Pointer, s: Mask, o: Mask) -> int:
-    playable = s & o & ~losing_pairs(state, s, o)[2]
+    playable = s & o
+    if not _ground(state):
+        playable &= ~losing_pairs(state, s, o)[2]
     rest, longest = playable, 0
     while rest:
         rest >>= lowest(rest)
@@ -102,10 +129,16 @@ def strays(state: Pointer, s: Mask, o: Mask) -> int:
 
 
 @compiled
+def is_simple(state: Pointer, s: Mask, o: Mask) -> bool:
+    return strays(state, s, o) <= state[state[layout.SYMMETRIES_END] + _STRAYS]
+
+
+@compiled
 def are_simple(state: Pointer, parts: Pointer, number: int, skip: int) -> bool:
-    most = state[state[layout.SYMMETRIES_END] + _STRAYS]
+    """Or in the ground."""
     for part in range(number):
-        if part != skip and strays(state, parts[2 * part], parts[2 * part + 1]) > most:
+        s, o = parts[2 * part], parts[2 * part + 1]
+        if part != skip and not is_simple(state, s, o) and not is_ground(state, s, o):
             return False
     return True
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from sosproof.automata.dfa import DFA
 from sosproof.kernel.model.game import EMPTY
 from sosproof.kernel.values.parts import Sum
 from sosproof.runtime import limits
 
-from .search import ENOUGH
-
 _RUN = re.compile(f"{EMPTY}+")
+ENOUGH = 2  # points
 
 
 class Worth(NamedTuple):
@@ -47,13 +47,15 @@ class PartTable:
 
     A run of `settled` cells or more counts only modulo the period, so `entries` has just the shorter runs.
     It lists one of each part's images. If the last move decides, a cell that can never fill belongs to no
-    part. If not, a closer also keeps to the sums with 2 points.
+    part. If not, a closer also keeps to the sums with 2 points. The `ground` has further parts, each worth
+    the parity of its empty cells, and 2 points if it has a losing pair.
     """
 
     entries: tuple[tuple[str, Worth], ...]
     settled: int
     period: int
     last_move_decides: bool
+    ground: DFA | None = None
 
     def reduced(self, run: int) -> int:
         return run if run < self.settled else self.settled + (run - self.settled) % self.period
@@ -92,6 +94,8 @@ class PartTable:
     def _sentences(self) -> Iterator[str]:
         stays_empty = "" if self.last_move_decides else ", and that leave the closer a cell that never fills"
         yield f"sums of parts whose nim values cancel{stays_empty}"
+        if self.ground:
+            yield f"an automaton of {len(self.ground.table)} states gives parts that are worth their parity"
         count = len(self.families)
         families = "1 family of parts has" if count == 1 else f"{count} families of parts have"
         yield f"{families} period {self.period} in the length of the run {EMPTY}*"

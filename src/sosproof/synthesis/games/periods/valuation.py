@@ -22,7 +22,7 @@ class Valuation:
         width = width_for(cells) or cells + 2
         self._cutter, self.simplicity, self._cells = cutter, simplicity, width - 2
         self._budget = limits.SIMPLE_PART_WORK // width
-        words = header(cutter.game, self._cells, simplicity, cutter.pairs)
+        words = header(cutter, self._cells, simplicity)
         memory = self._budget * limits.BYTES_PER_NODE * (self._cells // 64 + 1)
         self._search = Search(about_a_line, words, memory, self._cells)
         self._answers: dict[tuple[str, int], int] = {}
