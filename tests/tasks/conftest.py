@@ -13,7 +13,9 @@ from sosproof.synthesis.games import methods
 def little_effort(monkeypatch):
     """Worker processes are forked, so they see this too."""
     monkeypatch.setattr(
-        methods, "EFFORTS", (replace(methods.EFFORTS[0], states=20, cells=7, part_widths=(), strays=()),)
+        methods,
+        "EFFORTS",
+        (replace(methods.EFFORTS[0], states=20, sparse_states=0, cells=7, part_widths=(), strays=()),),
     )
     monkeypatch.setattr(limits, "SEARCHED_CELLS", 8)
     monkeypatch.setattr(limits, "ATLAS_CELLS", 8)

@@ -23,7 +23,7 @@ from sosproof.runtime.errors import OutOfReach
 
 from . import conditions
 from .bounds.by_factors import by_blocked_factor, by_factors, by_factors_and_parity
-from .bounds.by_learning import by_local_replies, by_small_automata, learned_draws, learned_wins
+from .bounds.by_learning import by_local_replies, by_small_automata, learned_draws, learned_wins, sparse_draws
 from .bounds.by_openings import LONG_OPENING, wins_at_once, wins_by_pairs, wins_from_safe_boards
 from .bounds.by_search import by_graphs, by_parts
 from .bounds.by_structure import by_cuts, by_plain_strategies, by_seams, by_tables
@@ -33,8 +33,8 @@ from .ledger import Bound
 from .local_play import Role
 
 EFFORTS = (
-    Effort(160, 1 << 19, 25, 700, 10, 0, SHAPES, (3, 4), 300_000, 5, (0, 1, 2, 4, 8)),
-    Effort(400, 3 << 21, 60, 2500, 14, 24, WIDER_SHAPES, (5,), 1_000_000, 7, ()),
+    Effort(160, 600, 1 << 19, 25, 700, 10, 0, SHAPES, (3, 4), 300_000, 5, (0, 1, 2, 4, 8)),
+    Effort(400, 0, 3 << 21, 60, 2500, 14, 24, WIDER_SHAPES, (5,), 1_000_000, 7, ()),
 )
 
 
@@ -105,7 +105,15 @@ class Methods:
             "learning a draw against the last mover", states, learned_draws(self._pursuit, Role.OTHER, effort)
         )
         yield self._search_stage(effort.cells)
+        yield from self._sparse_stages(effort)
         yield from self._periodic_stages(effort)
+
+    def _sparse_stages(self, effort: Effort) -> Iterator[_Stage]:
+        if effort.sparse_states:
+            states = f"{effort.sparse_states} states"
+            for role, whose in (Role.EITHER, "either player's"), (Role.CLOSER, "the last mover's"):
+                bounds = sparse_draws(self._pursuit, role, effort)
+                yield _Stage(f"learning {whose} replies alone", states, bounds)
 
     def _periodic_stages(self, effort: Effort) -> Iterator[_Stage]:
         """A table often leaves a few middling n, which need not wait for more learning."""

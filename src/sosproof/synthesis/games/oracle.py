@@ -6,6 +6,7 @@ Such boards form far simpler sets than the exact values do, which lets an automa
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from sosproof.automata.dfa import DFA
 from sosproof.engines.search.fast import layout
@@ -16,6 +17,7 @@ from sosproof.runtime import limits
 from sosproof.runtime.errors import OutOfReach
 
 from .local_play import Role, handles
+from .near_replies import holds_by_near_replies
 from .safety_game import SafetyGame
 
 HOPEFUL_SHARE, OTHER_SHARE = 64, 4  # one board may take the budget divided by this
@@ -57,3 +59,24 @@ class Oracle:
             return bool(self._search.ask(*layout.line(self._game, board), self._role.value, nodes))
         except Paused:
             return hopeful
+
+
+class HopefulOracle:
+    """For a closer or either player. It accepts a board that is too hard, so its learner must overrule it."""
+
+    def __init__(self, safety: SafetyGame, role: Role) -> None:
+        header, memory = layout.header(Rules(safety.game, CELLS)), limits.NEAR_NODES * limits.BYTES_PER_NODE
+        self._search = Search(holds_by_near_replies, header, memory, CELLS, compiled=True)
+        self._safety, self._role = safety, role
+        self.accepts = cache(self._searched)
+
+    def _searched(self, board: str) -> bool:
+        if board not in self._safety.safe:
+            return False
+        if len(board) > CELLS or self._search.nodes >= limits.NEAR_NODES:
+            raise OutOfReach("the search of parts has used up its budget")
+        masks = layout.line(self._safety.game, board)
+        try:
+            return bool(self._search.ask(*masks, self._role.value, limits.NEAR_NODES_PER_BOARD))
+        except Paused:
+            return True

@@ -18,8 +18,9 @@ from ..factors import Factors
 from ..ledger import Bound, Invariant
 from ..local_play import Role
 from ..local_replies import LocalReplies
-from ..oracle import Oracle
+from ..oracle import HopefulOracle, Oracle
 from ..small_automata import SmallAutomata
+from ..sparse_learning import SparseLearning
 from .by_openings import QUICK_OPENING, paired, wins_by_pairs
 from .pursuit import RESIDUES, Effort, Pursuit
 
@@ -32,6 +33,18 @@ def learned_draws(pursuit: Pursuit, role: Role, effort: Effort) -> Iterator[Boun
     learning = AutomataLearning(pursuit.draw, oracle, base, parts, wanted)
     for found in learning.closed_sets(effort.states, effort.rounds):
         yield from pursuit.offer(Invariant(pursuit.draw, found.boards))
+
+
+def sparse_draws(pursuit: Pursuit, role: Role, effort: Effort) -> Iterator[Bound]:
+    """The role is that of the closer, or of either player."""
+    draw, base, parity = pursuit.draw, pursuit.draw.safe, 1
+    if role == Role.CLOSER:
+        base, parity = base & with_empties(pursuit.game, 0), 0
+    wanted = partial(pursuit.wanted, Aim.NEVER_LOSES, parity)
+    if any(wanted().values()):
+        learning = SparseLearning(draw, HopefulOracle(draw, role).accepts, base, pursuit.parts, wanted)
+        for boards in learning.closed_sets(effort.sparse_states):
+            yield from pursuit.offer(Invariant(draw, boards))
 
 
 def learned_wins(pursuit: Pursuit, effort: Effort) -> Iterator[Bound]:

@@ -28,6 +28,7 @@ class Effort:
     """The limits count work and not seconds, so that a slow machine finds the same proof."""
 
     states: int  # of a learned automaton
+    sparse_states: int  # of one that has only what replies need
     nodes: int  # searched by one oracle
     rounds: int  # of the SAT learner
     opening_states: int  # beyond the core's, on a ring or grid
