@@ -171,7 +171,9 @@ def _pieces_of(step: Derivation) -> Iterator[Piece]:
     if isinstance(evidence, ByClosedSet):
         wish, boards = Wish.of(claim), partial(from_kernel, claim.game.contents, evidence.boards)
         goal = Goal(wish.player, wish.endings)
-        yield ClosedSet(claim.game, goal, claim.lengths, boards, len(evidence.boards.table))
+        # Lean gets the whole pre-image, which is seldom smaller than the answered boards and slow to give up.
+        states = max(len(each.table) for each in (evidence.boards, evidence.answered) if each)
+        yield ClosedSet(claim.game, goal, claim.lengths, boards, states)
     elif isinstance(evidence, ByGraph):
         for table in evidence.tables:
             goal = Goal.of(table.player, *endings(table.player, table.goal))
