@@ -79,7 +79,8 @@ class Lengths:
         # "odd n >= 7 and even n >= 16" has period 1, but reads better with period 2.
         return min(self._words(len(self.cycle)), self._words(lcm(2, len(self.cycle))), key=_numbers)
 
-    def _words(self, period: int) -> str:
+    def split(self, period: int) -> tuple[list[int], list[int]]:
+        """The members that stand alone, and those that begin a progression of this period."""
         settled, tails = len(self.head), []
         early = {n for n in range(1, settled + 1) if n in self}
         for first in (n for n in range(settled + 1, settled + period + 1) if n in self):
@@ -87,11 +88,15 @@ class Lengths:
                 first -= period
                 early.remove(first)
             tails.append(first)
+        return sorted(early), tails
+
+    def _words(self, period: int) -> str:
+        early, tails = self.split(period)
         residues = sorted(first % period for first in tails if first <= period)
-        parts = [f"n with n mod {period} = {_runs(residues)}"] if len(residues) > 2 else []
+        parts = [f"n with n mod {period} = {in_runs(residues)}"] if len(residues) > 2 else []
         parts += [_progression(first, period) for first in sorted(tails) if not parts or first > period]
         if early:
-            parts.insert(0, f"n = {_runs(sorted(early))}")
+            parts.insert(0, f"n = {in_runs(early)}")
         return " and ".join(parts) or "no n"
 
 
@@ -104,7 +109,7 @@ def _progression(first: int, period: int) -> str:
     return f"n{bound} with n mod {period} = {first % period}"
 
 
-def _runs(members: list[int]) -> str:
+def in_runs(members: list[int]) -> str:
     """[1, 2, 3, 7] is "1..3, 7". Within a run, a member less its index stays the same."""
     runs = [[n for _, n in run] for _, run in groupby(enumerate(members), lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

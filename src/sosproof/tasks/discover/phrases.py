@@ -2,7 +2,7 @@
 
 from sosproof.kernel.model.claims import OUTCOME_WORDS, Outcomes
 from sosproof.kernel.model.game import Game
-from sosproof.kernel.model.lengths import ALL_N, Lengths
+from sosproof.kernel.model.lengths import ALL_N, Lengths, in_runs
 from sosproof.synthesis.games.factors import PARITIES
 
 from .game_lines import game_lines
@@ -27,16 +27,9 @@ def _progression(first: int, period: int) -> str:
 
 
 def condition(lengths: Lengths) -> str:
-    settled, period = len(lengths.head), len(lengths.cycle)
-    early, tails = {n for n in range(1, settled + 1) if n in lengths}, []
-    for first in (n for n in range(settled + 1, settled + period + 1) if n in lengths):
-        while first - period in early:
-            first -= period
-            early.remove(first)
-        tails.append(_progression(first, period))
-    starts = sorted(n for n in early if n - 1 not in early)
-    ends = sorted(n for n in early if n + 1 not in early)
-    listed = ", ".join(f"{start}..{end}" if start < end else str(start) for start, end in zip(starts, ends))
+    period = len(lengths.cycle)
+    early, firsts = lengths.split(period)
+    listed, tails = in_runs(early), [_progression(first, period) for first in firsts]
     few = f"n = {listed}" if listed.isdigit() else f"n in {{{listed}}}"
     return " or ".join([few, *tails] if listed else tails)
 
