@@ -22,6 +22,11 @@ def members(chosen):
     return {n for n in UP_TO if digits[n - 1] == "1"}
 
 
+def test_many_residues_share_one_bound():
+    late = Lengths.where(lambda n: n == 7 or (n > 16 and n % 5 in (0, 1, 3)), 16, 5)
+    assert str(late) == "n = 7 and n >= 18 with n mod 5 = 0..1, 3"
+
+
 def listed(runs):
     ends = (run.split("..") for run in runs.split(", "))
     return {n for run in ends for n in range(int(run[0]), int(run[-1]) + 1)}

@@ -92,9 +92,11 @@ class Lengths:
 
     def _words(self, period: int) -> str:
         early, tails = self.split(period)
-        residues = sorted(first % period for first in tails if first <= period)
-        parts = [f"n with n mod {period} = {in_runs(residues)}"] if len(residues) > 2 else []
-        parts += [_progression(first, period) for first in sorted(tails) if not parts or first > period]
+        parts = [_progression(first, period) for first in sorted(tails)]
+        if len(tails) > 2:  # these read better from one bound on
+            early = [n for n in range(1, len(self.head) + 1) if n in self]
+            bound = f" >= {next(n for n in self if n > len(self.head))}" if self.head else ""
+            parts = [f"n{bound} with n mod {period} = {in_runs(sorted(first % period for first in tails))}"]
         if early:
             parts.insert(0, f"n = {in_runs(early)}")
         return " and ".join(parts) or "no n"
