@@ -61,6 +61,22 @@ def test_stored_values_begin_as_a_new_search_does():
                 assert outcome(subject.game, n) == value, (subject.name, n)
 
 
+@pytest.mark.parametrize(
+    "name, searched",
+    [
+        ("misere-SO", "DDDDD121DDDDDDD1212121111121212111121211111212"),
+        ("SOS-OOOO", "DDDDDD1D1DDD1D1D1D121D12121212121"),
+    ],
+)
+def test_a_stored_proof_with_late_wins_claims_what_the_solver_finds(name, searched):
+    """These signs are from `sosproof solve`, which knows no closed set."""
+    cases = decode(read(stored.LIBRARY / f"{name}.cert")).claim.cases
+    claimed = [
+        next(case.outcomes for case in cases if n in case.lengths) for n in range(1, len(searched) + 1)
+    ]
+    assert stored.signs([Searched(n, only) for n, (only,) in enumerate(claimed, 1)]) == searched
+
+
 def test_stored_proofs_are_confirmed_without_any_search(sosproof, monkeypatch, tmp_path):
     monkeypatch.setattr(settling, "discover_each", None)
     monkeypatch.setattr(settling, "prove_long_targets", None)
