@@ -10,6 +10,7 @@ import sosproof
 from sosproof.engines import each_n
 from sosproof.engines.protocol import Proved, Question, Refuted, Stuck
 from sosproof.engines.regular.engine import Automata
+from sosproof.kernel.formulas import lowering
 from sosproof.kernel.formulas.claims import Fact
 from sosproof.kernel.formulas.referee import Witness
 from sosproof.kernel.formulas.rules.concrete import BySearch
@@ -160,6 +161,16 @@ def test_slow_claims_on_every_core_cost_no_other_its_verdict(monkeypatch):
     monkeypatch.setattr(limits, "SLOW_JOB_SECONDS", 0.1)
     text = "lemma slow: sos_2xn is a draw for n = 30 by search\nlemma quick: sos is a draw for n = 2"
     assert [result.verdict for result in sosproof.prove(text, timeout=4)] == ["unknown", "holds"]
+
+
+def test_a_limit_that_one_claim_meets_is_not_held_against_the_next(monkeypatch, no_cross_checks):
+    monkeypatch.setattr(workers, "cores", lambda: 1)
+    monkeypatch.setattr(lowering, "MAX_LOWERED_CELLS", 5000)
+    cases = " + ".join(f"(column(last) mod {modulus})" for modulus in (9, 10, 11, 12))
+    claim = "rightmost_s meets its goal by automata"
+    text = f"lemma heavy: {claim} invariant: last = none or {cases} + column(last) >= 0\nlemma light: {claim}"
+    heavy, light = sosproof.prove(text)
+    assert "too large" in heavy.reason + "".join(heavy.attempts + heavy.warnings) and light
 
 
 def test_a_game_of_one_size_and_a_lemma_about_others_abort_nothing():

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sosproof.automata import gears
+from sosproof.kernel.formulas.turns import forget_formulas
 from sosproof.kernel.model.claims import Claim
 from sosproof.kernel.model.derivation import Derivation, steps
 from sosproof.kernel.model.lengths import Lengths
@@ -90,6 +91,7 @@ Job = Proving | CrossChecking
 
 def work(job: Job, report: Report) -> None:
     gears.begin_job()
+    forget_formulas()
     try:
         job.run(report)
     except InternalError as error:

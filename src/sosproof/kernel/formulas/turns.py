@@ -299,6 +299,11 @@ def formulas_of(claim: Plays | Fact, n: int | None) -> BoardFormulas:
     return _formulas_of(claim, n if _depends_on_n(claim) else None)
 
 
+def forget_formulas() -> None:
+    """For a process that takes up another proof, on which the last one's limits must not count."""
+    _formulas_of.cache_clear()
+
+
 @lru_cache(maxsize=CACHED_CLAIMS)
 def _formulas_of(claim: Plays | Fact, n: int | None) -> BoardFormulas:
     return Turns(claim, n) if isinstance(claim, Plays) else BoardFormulas(claim, n)
