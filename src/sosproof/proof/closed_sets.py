@@ -108,10 +108,15 @@ def _pieces(step: Derivation, known: list[Derivation]) -> Iterator[Derivation]:
         for piece in known:
             if type(piece.claim) is type(claim) and piece.claim.single.game == claim.game:
                 yield piece
-            elif isinstance(piece.evidence, ByClosedSet):
+            elif isinstance(piece.evidence, ByClosedSet) and _stands_alone(piece.evidence):
                 yield from _carried_over(piece.claim.single, piece.evidence, claim.game)
             if isinstance(evidence, ByLemma6) and isinstance(piece.evidence, ByClosedSet):
                 yield from _one_cell_longer(piece.claim.single, piece.evidence)
+
+
+def _stands_alone(evidence: ByClosedSet) -> bool:
+    """Whether the kernel can check the set without its answered boards, which are not carried over."""
+    return not evidence.answered or len(evidence.boards.table) <= limits.TABLE_SET_STATES
 
 
 def _closed(claim: Claim, boards: DFA) -> Derivation:

@@ -166,6 +166,7 @@ TABLE_WORK = 20_000_000  # sums that are looked up for one table, times its long
 TABLE_PATIENCE = (100, 2000, 20_000)  # nodes for a part that might be entered, in each round
 TABLE_ENTRIES = 3000  # families and single parts; the atlas needs half of that
 TABLES_FROM = 19  # a shorter line is cheaper to search than to bring into a table
+TABLE_SET_STATES = 1000  # a table's larger set is too slow to check as a formula, or as a mirror image
 SEARCHED_CELLS = 16  # exact values are searched this far where no proof was found
 SEARCHED_RESTRICTED_CELLS = 9  # the same, for a game with a rule of its own
 ATLAS_CELLS = 62  # of an open game; it fits the narrowest masks

@@ -110,6 +110,15 @@ def test_inverse_treblecross_has_the_period_of_liang_and_li(sosproof, tmp_path):
     assert "the second player wins for n with n mod 10 = 0, 2..3, 6, 9" in statement
 
 
+def test_a_set_that_is_too_large_for_a_formula_is_left_to_discovery(sosproof, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_SET_STATES", 10)
+    proof = tmp_path / "found.sos"
+    assert sosproof("discover", "--game", "inverse_treblecross", "--no-explain", "--out", proof).code == 0
+    text = " ".join(proof.read_text().replace("\n#", "").split())
+    assert "by discover" in text and "have period 10" in text and "automaton(" not in text
+    assert sosproof("prove", proof).code == 0
+
+
 def test_dawsons_chess_has_the_period_of_guy_and_smith():
     values = {-1: 0, 0: 0}
     for n in range(1, 300):

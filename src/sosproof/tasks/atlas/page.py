@@ -19,7 +19,8 @@ _SETTLED_CELLS = 5  # an open game has more
 
 def _largest_automaton(proof: Derivation | None) -> int:
     evidence = (step.evidence for step in steps(proof)) if proof else ()
-    return max((len(each.boards.table) for each in evidence if isinstance(each, ByClosedSet)), default=0)
+    sets = [each for each in evidence if isinstance(each, ByClosedSet)]
+    return max((len(dfa.table) for each in sets for dfa in (each.boards, each.answered) if dfa), default=0)
 
 
 def _row(entry: AtlasEntry) -> Row:

@@ -1,7 +1,7 @@
 """Writes a discovery as a file in the language, for `sosproof prove`."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from sosproof.kernel.model.game import Game
@@ -10,6 +10,7 @@ from sosproof.markup import render
 from sosproof.results.explanations import Illustration
 from sosproof.runtime import limits
 from sosproof.runtime.errors import Invalid, OutOfReach
+from sosproof.synthesis.games.ledger import Bound
 
 from .findings import Findings
 from .phrases import claim_text, game_block, game_name
@@ -28,8 +29,13 @@ def script(found: Findings) -> str:
     lemmas = {step: f"step_{number}" for number, step in enumerate(argued, 1)}
     lemmas |= dict.fromkeys(filter(is_searched, found.steps), "small_boards")
     searched = union(step.claim.lengths for step in found.steps if is_searched(step))
+    too_large = [step for step in argued if _is_too_large(step)]
     written = {
-        "strategies": strategies(found.steps),
+        "strategies": strategies([step for step in found.steps if step not in too_large]),
+        "too_large": too_large,
+        "tables": [
+            line for table in _tables(too_large) for line in _wrapped(f"The winner keeps to {table}.")
+        ],
         "argued": argued,
         "lemmas": lemmas,
         "searched": searched,
@@ -38,6 +44,16 @@ def script(found: Findings) -> str:
     blocker = found.blocking and blocking_strategy(found.blocking)
     notes = list(_comments(found.illustration)) if found.illustration else []
     return render(__name__, "proof.sos", found=found, blocker=blocker, notes=notes, **written, **phrases)
+
+
+def _is_too_large(step: Bound) -> bool:
+    """Among nim sums, a move leads to far more sets of states than in a learned automaton of that size."""
+    kept = step.invariant
+    return bool(kept and kept.table and len(kept.boards.table) > limits.TABLE_SET_STATES)
+
+
+def _tables(steps: Iterable[Bound]) -> list[str]:
+    return list(dict.fromkeys(str(step.invariant) for step in steps))
 
 
 def require_writable(game: Game) -> None:
@@ -55,5 +71,9 @@ def require_writable(game: Game) -> None:
 def _comments(illustration: Illustration) -> Iterator[str]:
     play = f"{illustration.play_heading} {' '.join(illustration.play.moves)}."
     for text in f"{illustration.NOTE}.", *illustration.remarks, play, illustration.caption:
-        yield from textwrap.wrap(text, limits.SCREEN_COLUMNS - len("# "))
+        yield from _wrapped(text)
     yield from (f"  {' '.join(row)}" for row in illustration.picture.rows)
+
+
+def _wrapped(comment: str) -> list[str]:
+    return textwrap.wrap(comment, limits.SCREEN_COLUMNS - len("# "))
