@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 
 from sosproof.automata.boards import with_empties, with_lengths
 from sosproof.automata.budget import at_most
 from sosproof.kernel.model.game import Game
 from sosproof.kernel.model.lengths import ALL_N, Lengths
 from sosproof.kernel.model.words import Aim, Seat, Topology
-from sosproof.runtime import limits
 
 from .factors import Factors
 from .ledger import Invariant
 from .safety_game import SafetyGame
-from .sat_learner import learn_exclusions
+from .sat_learner import learn_few_exclusions
 
 Shape = tuple[int, int]  # the widest factor, and the period of the cells that a factor may be tied to
 SHAPES: tuple[Shape, ...] = ((3, 1), (3, 2), (4, 1))
@@ -42,12 +40,8 @@ def learn_invariant(
         base &= with_empties(game, parity)
     rounds = ROUNDS_FOR_ONE_TARGET if len(game.all_targets) == 1 and game.board == Topology.LINE else ROUNDS
     for width, period in shapes:
-        learn = partial(
-            learn_exclusions, safety, Factors(game, width, period), base, {player: lengths}, rounds
-        )
-        if found := learn():
-            if 1 < len(found.excluded) <= limits.MOST_SHORTENED:
-                found = learn(fewest=True) or found
+        family = Factors(game, width, period)
+        if found := learn_few_exclusions(safety, family, base, {player: lengths}, rounds):
             return Invariant(safety, found.boards, tuple(found.excluded), parity)
     return None
 

@@ -45,6 +45,16 @@ class Learned(NamedTuple, Generic[Feature]):
     boards: DFA
 
 
+def learn_few_exclusions(
+    safety: SafetyGame, family: Family[Feature], base: DFA, wanted: Mapping[Seat, Lengths], rounds: int
+) -> Learned[Feature] | None:
+    """Any that will do, and then the fewest, if that is cheap."""
+    found = learn_exclusions(safety, family, base, wanted, rounds)
+    if found and 1 < len(found.excluded) <= limits.MOST_SHORTENED:
+        return learn_exclusions(safety, family, base, wanted, rounds, fewest=True) or found
+    return found
+
+
 def learn_exclusions(
     safety: SafetyGame,
     family: Family[Feature],

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 
 from sosproof.automata.boards import with_empties, with_lengths
@@ -12,7 +11,7 @@ from sosproof.kernel.model.words import Seat, Topology
 from sosproof.runtime import limits
 from sosproof.synthesis.games.factors import Factors
 from sosproof.synthesis.games.safety_game import SafetyGame, letters_left
-from sosproof.synthesis.games.sat_learner import learn_exclusions
+from sosproof.synthesis.games.sat_learner import learn_few_exclusions
 
 from .kinds import Avoidance
 
@@ -33,9 +32,6 @@ def avoidances(safety: SafetyGame, player: Seat, lengths: Lengths) -> Iterator[A
     # With no parity to keep, the narrower factors have failed already.
     for width in range(limits.EXPLAINED_WIDTH - (parity is not None), limits.EXPLAINED_WIDTH + 1):
         family = Factors(game, width, 2)
-        learn = partial(learn_exclusions, safety, family, base, {player: lengths}, limits.AVOIDANCE_ROUNDS)
-        found = learn()
-        if found and 1 < len(found.excluded) <= limits.MOST_SHORTENED:
-            found = learn(fewest=True) or found
+        found = learn_few_exclusions(safety, family, base, {player: lengths}, limits.AVOIDANCE_ROUNDS)
         if found and len(found.excluded) <= limits.READABLE_FACTORS:
             yield Avoidance(safety, tuple(found.excluded), parity)
