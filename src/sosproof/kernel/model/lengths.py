@@ -80,23 +80,30 @@ class Lengths:
         return min(self._words(len(self.cycle)), self._words(lcm(2, len(self.cycle))), key=_numbers)
 
     def split(self, period: int) -> tuple[list[int], list[int]]:
-        """The members that stand alone, and those that begin a progression of this period."""
+        """The members that stand alone, and those that begin a progression of this period.
+
+        One or two progressions begin as early as they can. More read better if all begin after the head.
+        """
         settled, tails = len(self.head), []
-        early = {n for n in range(1, settled + 1) if n in self}
-        for first in (n for n in range(settled + 1, settled + period + 1) if n in self):
-            while first - period in early:
+        early = [n for n in range(1, settled + 1) if n in self]
+        firsts = [n for n in range(settled + 1, settled + period + 1) if n in self]
+        if len(firsts) > 2:
+            return early, firsts
+        alone = set(early)
+        for first in firsts:
+            while first - period in alone:
                 first -= period
-                early.remove(first)
+                alone.remove(first)
             tails.append(first)
-        return sorted(early), tails
+        return sorted(alone), tails
 
     def _words(self, period: int) -> str:
         early, tails = self.split(period)
-        parts = [_progression(first, period) for first in sorted(tails)]
-        if len(tails) > 2:  # these read better from one bound on
-            early = [n for n in range(1, len(self.head) + 1) if n in self]
-            bound = f" >= {next(n for n in self if n > len(self.head))}" if self.head else ""
+        if len(tails) > 2:
+            bound = f" >= {tails[0]}" if self.head else ""
             parts = [f"n{bound} with n mod {period} = {in_runs(sorted(first % period for first in tails))}"]
+        else:
+            parts = [_progression(first, period) for first in sorted(tails)]
         if early:
             parts.insert(0, f"n = {in_runs(early)}")
         return " and ".join(parts) or "no n"

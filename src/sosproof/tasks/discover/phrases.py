@@ -29,12 +29,12 @@ def _progression(first: int, period: int) -> str:
 def condition(lengths: Lengths) -> str:
     period = len(lengths.cycle)
     early, firsts = lengths.split(period)
-    tails = [_progression(first, period) for first in firsts]
     if len(firsts) > 2:
         settled, residues = len(lengths.head), in_runs(sorted(first % period for first in firsts))
-        early = [n for n in range(1, settled + 1) if n in lengths]
         tail = f"n mod {period} in {{{residues}}}"
         tails = [f"(n > {settled} and {tail})" if settled else tail]
+    else:
+        tails = [_progression(first, period) for first in firsts]
     listed = in_runs(early)
     few = f"n = {listed}" if listed.isdigit() else f"n in {{{listed}}}"
     return " or ".join([few, *tails] if listed else tails)
