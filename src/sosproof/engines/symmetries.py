@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from sosproof.automata.dfa import DFA
+from sosproof.automata.images import mirrored, swapped
 from sosproof.kernel.model.game import Game
 from sosproof.kernel.values.symmetry import images
 
@@ -18,9 +20,15 @@ def copies(game: Game) -> list[Copy]:
     """The game itself comes first. A rule of its own leaves it no other."""
     if game.legal:
         return [Copy(game)]
-    _, swapped, *backwards = images(game)
-    found = [Copy(game), Copy(swapped, swapped=True)]
+    _, opposite, *backwards = images(game)
+    found = [Copy(game), Copy(opposite, swapped=True)]
     return found + [copy._replace(game=image, mirrored=True) for copy, image in zip(found, backwards)]
+
+
+def copied(boards: DFA, copy: Copy) -> DFA:
+    if copy.swapped:
+        boards = swapped(boards)
+    return mirrored(boards) if copy.mirrored else boards
 
 
 def blocking_serves(blocked: Game, game: Game) -> bool:

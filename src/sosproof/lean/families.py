@@ -14,7 +14,7 @@ from functools import partial
 from sosproof.automata.border import from_kernel
 from sosproof.automata.dfa import DFA
 from sosproof.automata.images import behind
-from sosproof.engines.symmetries import Copy, copies
+from sosproof.engines.symmetries import Copy, copied, copies
 from sosproof.kernel.model.claims import Blocks
 from sosproof.kernel.model.derivation import Derivation, steps
 from sosproof.kernel.model.game import Game
@@ -24,7 +24,6 @@ from sosproof.kernel.model.words import Outcome, Seat
 from sosproof.kernel.values.endings import spelled
 from sosproof.kernel.values.lemma_6 import first_cannot_lose
 from sosproof.kernel.values.possible import on_a_plain_line
-from sosproof.proof.closed_sets import copied
 from sosproof.runtime import limits
 from sosproof.runtime.errors import OutOfReach
 

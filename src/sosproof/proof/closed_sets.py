@@ -19,10 +19,10 @@ from functools import cache
 from sosproof.automata.boards import nothing
 from sosproof.automata.border import from_kernel, to_kernel
 from sosproof.automata.dfa import DFA
-from sosproof.automata.images import behind, mirrored, swapped, swapped_alternately
+from sosproof.automata.images import behind, swapped_alternately
 from sosproof.engines.compose import by_cases, opening_letter
 from sosproof.engines.search.graphs import prove_blocks, prove_outcome
-from sosproof.engines.symmetries import Copy, blocking_serves, copies
+from sosproof.engines.symmetries import blocking_serves, copied, copies
 from sosproof.kernel.formulas.claims import FormulaClaim, Plays, Values
 from sosproof.kernel.formulas.rules.strategies import ByStrategy
 from sosproof.kernel.formulas.rules.symbolic import ByAutomata
@@ -174,12 +174,6 @@ def _carried_over(claim: Claim, evidence: ByClosedSet, game: Game) -> Iterator[D
             source = alternated(source) or source
         copy = next(copy for copy in copies(source) if copy.game == game)
     yield _closed(replace(claim, game=game), copied(boards, copy))
-
-
-def copied(boards: DFA, copy: Copy) -> DFA:
-    if copy.swapped:
-        boards = swapped(boards)
-    return mirrored(boards) if copy.mirrored else boards
 
 
 def _one_cell_longer(claim: Claim, evidence: ByClosedSet) -> Iterator[Derivation]:

@@ -10,7 +10,7 @@ from math import lcm
 
 from sosproof.automata.boards import with_empties
 from sosproof.automata.dfa import DFA
-from sosproof.automata.images import mirrored, swapped
+from sosproof.engines.symmetries import copied, copies
 from sosproof.kernel.model.game import EMPTY, Game
 from sosproof.kernel.model.lengths import Lengths
 from sosproof.kernel.model.words import Seat
@@ -35,15 +35,10 @@ def learned_ground(draw: SafetyGame, nodes: int, states: int, rounds: int) -> DF
 
 def _with_images(game: Game, parts: DFA) -> DFA:
     """The search names a part by any of its images."""
-    targets = set(game.targets)
-    opposite = {target.translate(str.maketrans(game.alphabet, game.alphabet[::-1])) for target in targets}
     images = parts
-    if opposite == targets:
-        images |= swapped(parts)
-    if {target[::-1] for target in targets} == targets:
-        images |= mirrored(parts)
-    if {target[::-1] for target in opposite} == targets:
-        images |= mirrored(swapped(parts))
+    for copy in copies(game)[1:]:
+        if copy.game == game:
+            images |= copied(parts, copy)
     return images
 
 
